@@ -1,0 +1,51 @@
+"""The optimisation loop (slides 45, 58 and 64): fit, choose, measure."""
+
+from collections.abc import Callable, Iterator, Mapping
+from itertools import count
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core import checks
+from core.checks import Array
+
+Belief = TypeVar("Belief")
+
+
+class Round(NamedTuple, Generic[Belief]):
+    """The data so far, the belief fitted to them, and the input that the rule wants next."""
+
+    x: Array
+    y: Array
+    belief: Belief
+    proposal: Array
+
+
+def search(
+    measure: Callable[[Array], ArrayLike],
+    fit: Callable[[Array, Array], Belief],
+    choose: Callable[[Belief], ArrayLike],
+    start: ArrayLike,
+    overrides: Mapping[int, ArrayLike] | None = None,
+) -> Iterator[Round[Belief]]:
+    """Yield the round after 0, 1, 2, ... queries, for as long as the caller asks.
+
+    `measure` maps n inputs to n results; a result may be a row, such as (objective, constraint).
+    `overrides[i]` takes the place of the rule's proposal in round i.
+    """
+    x = checks.finite("start", start)
+    y = _measured(measure, x)
+    for turn in count():
+        belief = fit(x, y)
+        proposal = np.asarray(choose(belief), dtype=float)
+        yield Round(x, y, belief, proposal)
+        query = checks.finite("the next query", (overrides or {}).get(turn, proposal))[None]
+        x, y = np.concatenate([x, query]), np.concatenate([y, _measured(measure, query)])
+
+
+def _measured(measure: Callable[[Array], ArrayLike], x: Array) -> Array:
+    y = checks.finite("the result of measure", measure(x))
+    if y.shape[:1] != x.shape[:1]:
+        raise ValueError(f"measure must give one result for each of {len(x)} inputs, got {y.shape}")
+    return y

@@ -1,0 +1,69 @@
+import moocore
+import numpy as np
+import pytest
+from scipy.stats import norm
+
+from core import expected_hypervolume_improvement as ehvi
+from core import hypervolume_improvement as hvi
+from core import hypervolume_improvement_sd
+from core import hypervolume_probability_of_improvement as hvpi
+from core import probability_of_hypervolume_improvement as phvi
+
+PLANE = [[1.6, 5.55], [2.8, 4.2], [4.4, 2.55], [5.6, 1.95], [7.1, 0.8]], [10, 7.8]
+
+
+def test_slides_66_to_68_by_width():
+    sd = np.outer([0.25, 0.5, 0.75, 1, 1.25, 1.5], [1, 0.72])
+    for score, mean, expected in [
+        (phvi, [3.5, 3.5], [0.999791, 0.941323, 0.820199, 0.736312, 0.687104, 0.656908]),
+        (ehvi, [3.5, 3.5], [0.630266, 0.663471, 0.790089, 1.013176, 1.324068, 1.710248]),
+        (hvpi, [3.5, 3.5], [0.629868, 0.593033, 0.516726, 0.463877, 0.432876, 0.413852]),
+        (phvi, [5.0, 3.1], [0.009302, 0.163741, 0.299826, 0.372357, 0.411982, 0.435813]),
+    ]:
+        assert score(mean, sd, *PLANE) == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize("objectives", [2, 3])
+def test_gains_agree_with_moocore(objectives):
+    points, outcomes = np.split(np.random.default_rng(0).integers(0, 9, (60, objectives)), [5])
+    reference = np.full(objectives, 7)
+    after = [moocore.hypervolume([*points, outcome], ref=reference) for outcome in outcomes]
+    gains = np.array(after) - moocore.hypervolume(points, ref=reference)
+    np.testing.assert_allclose(hvi(outcomes, points, reference), gains)
+    # Certain beliefs, many of them exactly on the front's edge.
+    np.testing.assert_allclose(ehvi(outcomes, 0, points, reference), gains)
+    np.testing.assert_allclose(hvpi(outcomes, 0, points, reference), gains)
+    np.testing.assert_array_equal(phvi(outcomes, 0, points, reference), gains > 0)
+
+
+@pytest.mark.parametrize("count", [0, 1, 3, 12])
+def test_agrees_with_monte_carlo(count):
+    rng = np.random.default_rng(count)
+    plane = rng.uniform(0, 5, (count, 2)), [4.5, 4.5]
+    mean, sd = rng.uniform(1, 3, 2), rng.uniform(0.5, 1.5, 2)
+    gains = hvi(rng.normal(mean, sd, (200_000, 2)), *plane)
+    assert ehvi(mean, sd, *plane) == pytest.approx(gains.mean(), abs=4 * gains.std() / 447)
+    assert phvi(mean, sd, *plane) == pytest.approx((gains > 0).mean(), abs=0.005)
+    assert hypervolume_improvement_sd(mean, sd, *plane) == pytest.approx(gains.std(), rel=0.03)
+
+
+def test_far_behind_the_front_keeps_its_relative_accuracy():
+    plane = [[0, 0]], [1, 1]
+    inside, edge = norm.cdf(-19), norm.cdf(-20)
+    assert phvi([20, 20], 1, *plane) == pytest.approx(2 * inside * edge - edge**2, rel=1e-9, abs=0)
+    assert 0 < ehvi([20, 20], 1, *plane) < phvi([20, 20], 1, *plane)
+    assert ehvi([-1e6, -1e6], 1, *plane) == pytest.approx((1e6 + 1) ** 2 - 1)
+
+
+@pytest.mark.parametrize(
+    ("message", "call"),
+    [
+        ("^mean ", lambda: ehvi([1, 2, 3], 1, *PLANE)),
+        ("^sd ", lambda: phvi([1, 2], [1, -1], *PLANE)),
+        (r"sd \(3,\)", lambda: hvpi([1, 2], [1, 1, 1], *PLANE)),
+        ("^outcome ", lambda: hvi([1, np.nan], *PLANE)),
+    ],
+)
+def test_bad_arguments_are_named(message, call):
+    with pytest.raises(ValueError, match=message):
+        call()
