@@ -1,0 +1,162 @@
+"""Real servers and a real Chromium, for the browser tests and the benchmarks."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+# Chromium must not call home: the tests count on there being no outside request.
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+SERVE_FOLDER = """
+import sys, pathlib, importlib
+command, folder, port = sys.argv[1:]
+serve = importlib.import_module(f"widgets.serve.{command}").serve
+serve(pathlib.Path(folder), "127.0.0.1", int(port), False)
+"""
+
+
+def find_chromium():
+    names = [os.getenv("BO_LECTURE_CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+        yield browser
+        browser.close()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Server:
+    """`bo-lecture present` or `lab`, on the real notebooks or on those in `folder`."""
+
+    def __init__(self, command, folder=None, **voila_settings):
+        self.port = free_port()
+        self.home = tempfile.TemporaryDirectory()
+        self.log = Path(self.home.name, "log")
+        settings = json.dumps({"VoilaConfiguration": voila_settings})
+        Path(self.home.name, "voila.json").write_text(settings)  # read from the working folder
+        if folder:
+            arguments = ["-c", SERVE_FOLDER, command, str(folder), str(self.port)]
+        else:
+            arguments = ["-m", "widgets.serve", command, "--port", str(self.port), "--no-browser"]
+        # JupyterLab must neither read nor change the developer's own workspace and settings.
+        private = ["JUPYTERLAB_WORKSPACES_DIR", "JUPYTERLAB_SETTINGS_DIR", "JUPYTER_RUNTIME_DIR"]
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                [sys.executable, *arguments],
+                stdout=log,
+                stderr=log,
+                cwd=self.home.name,
+                env=os.environ | dict.fromkeys(private, self.home.name),
+            )
+        pattern = rf"http://127\.0\.0\.1:{self.port}/\S*"
+        deadline = time.monotonic() + 60
+        while not (found := re.search(pattern, self.output())):
+            assert self.process.poll() is None and time.monotonic() < deadline, self.output()
+            time.sleep(0.05)
+        self.address = found[0]
+        self.origin = f"http://127.0.0.1:{self.port}"
+        self.command = command
+
+    def output(self):
+        return self.log.read_text(errors="replace")
+
+    def url(self, notebook):
+        if self.command == "present":
+            return f"{self.origin}/voila/render/{notebook}.ipynb"
+        token = self.address.partition("?")[2]
+        return f"{self.origin}/lab/tree/{notebook}.ipynb?{token}&reset"
+
+    def interrupt(self):
+        if self.process.poll() is None:
+            self.process.send_signal(signal.SIGTERM if os.name == "nt" else signal.SIGINT)
+        return self.process.wait(60)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.interrupt()
+        self.home.cleanup()
+
+
+def run_all_cells(page):
+    """In JupyterLab, through its menu as a student would."""
+    page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+    page.get_by_role("menuitem", name="Run", exact=True).click()
+    page.locator(".lm-Menu [data-command='runmenu:run-all']").click()
+
+
+class DemoOnPage:
+    def __init__(self, page, name):
+        self.page = page
+        self.root = page.locator(f".demo-{name}").first
+        self.picture = self.root.locator("[data-frame]")
+
+    def ready(self):
+        self.root.scroll_into_view_if_needed()
+        self.root.locator(".demo-next").wait_for()
+        self.wait_for_frame_after(0)
+        self.root.evaluate("root => root.scrollIntoView({block: 'center'})")
+        self.settle()
+        return self
+
+    def frame(self):
+        return int(self.picture.get_attribute("data-frame"))
+
+    def wait_for_frame_after(self, frame):
+        later = "([picture, frame]) => picture.dataset.frame > frame"
+        self.page.wait_for_function(later, arg=[self.picture.element_handle(), frame])
+
+    def settle(self):
+        """Wait until no more frames come."""
+        before = None
+        while before != (before := self.frame()):
+            self.page.wait_for_timeout(120)
+
+    @contextmanager
+    def repainting(self):
+        before = self.frame()
+        yield
+        self.wait_for_frame_after(before)
+        self.settle()
+
+    def press(self, key):
+        with self.repainting():
+            self.page.keyboard.press(key)
+
+    def text(self, part):
+        return self.root.locator(f".demo-{part}").inner_text()
+
+    def readouts(self):
+        rows = "rows => rows.map(row => [...row.children].map(cell => cell.textContent))"
+        return dict(self.root.locator(".demo-readouts > div").evaluate_all(rows))
+
+    def at(self, panel, across, up):
+        """The screen position at these shares of a panel's plot area."""
+        box = self.root.locator(f"[data-panel='{panel}'] .demo-plot").bounding_box()
+        return box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"]
+
+    def drag(self, start, end):
+        with self.repainting():
+            self.page.mouse.move(*start)
+            self.page.mouse.down()
+            self.page.mouse.move(*end, steps=8)
+            self.page.mouse.up()

@@ -1,0 +1,185 @@
+"""The posterior beside the two terms of the marginal likelihood, as the length scale turns."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated
+
+import numpy as np
+
+import core
+from widgets import motifs
+from widgets.demo import (
+    Choice,
+    Coordinates,
+    Demo,
+    Pairs,
+    Readout,
+    Slider,
+    State,
+    Step,
+    Toggle,
+    View,
+    edit_points,
+    number,
+    set_x,
+)
+from widgets.plot import Axis, Panel, Scene, line, points, superscript, vertical
+
+X = Axis("input x", -2, 2)
+Y = Axis("f(x)", -2.4, 2.4)
+DIAL = Axis("length scale ℓ", 0.04, 10, log=True)
+GRID, SWEEP = X.grid(281), DIAL.grid(81)
+SLIDE_X = np.array([-0.95, -0.6, -0.35, -0.15, 0.2, 0.6, 1.0])
+SLIDE_POINTS = tuple(
+    zip(SLIDE_X.tolist(), (0.85 * np.sin(2.2 * SLIDE_X + 0.6)).tolist(), strict=True)
+)
+# Slide 26's own colours.
+TERMS = {"data fit": "belief", "simplicity": "truth", "total": "acquisition"}
+# Within this much log evidence of the best, a length scale is as good as the best.
+NEGLIGIBLE = 0.02
+
+
+@dataclass(frozen=True)
+class Dial(State):
+    length_scale: Annotated[float, Slider("length scale ℓ", *DIAL.limits, log=True)] = 0.85
+    noise_sd: Annotated[float, Slider("noise sd σₑ", 0.02, 1, log=True)] = 0.1
+    draws: Annotated[bool, Toggle("posterior draws")] = False
+    amplitude: Annotated[float, Slider("amplitude σ₀", 0.2, 3, more=True)] = 1.0
+    kernel: Annotated[str, Choice("kernel", list(motifs.KERNELS), more=True)] = (
+        "squared exponential"
+    )
+    seed: Annotated[int, Slider("seed of the draws", 0, 99, whole=True, more=True)] = 0
+    points: Annotated[Pairs, Coordinates(X.limits, Y.limits, most=80)] = SLIDE_POINTS
+
+
+def prior(s: Dial, length_scale: float) -> core.GP:
+    return core.GP(motifs.KERNELS[s.kernel](length_scale, s.amplitude), s.noise_sd)
+
+
+@lru_cache(maxsize=8)
+def sweep(unit_prior: core.GP, data: Pairs) -> tuple[core.Evidence, float, core.Evidence]:
+    """The evidence along the dial, the best length scale, and the evidence there."""
+    x, y = np.reshape(data, (-1, 2)).T
+    best = core.best_length_scale(unit_prior, x, y, *DIAL.limits)
+    along, at_best = (core.evidence_by_length_scale(unit_prior, x, y, at) for at in (SWEEP, best))
+    return along, best, at_best
+
+
+def best_length_scale(s: Dial) -> float:
+    along, best, _ = sweep(prior(s, 1), s.points)
+    return best if np.ptp(along.total) > NEGLIGIBLE else s.length_scale
+
+
+def view(s: Dial) -> View:
+    x, y = np.reshape(s.points, (-1, 2)).T
+    posterior = prior(s, s.length_scale).condition(x, y)
+    now = posterior.evidence
+    along, best, at_best = sweep(prior(s, 1), s.points)
+    decided = np.ptp(along.total) > NEGLIGIBLE
+
+    draws = posterior.sample(GRID, 4, seed=s.seed) if s.draws else np.empty((0, len(GRID)))
+    fit = [
+        motifs.belief(GRID, posterior.predict(GRID)),
+        line(GRID, draws, "belief", width=1, opacity=0.5),
+        points(x, y, name="observation", drag="points", remove="points"),
+    ]
+    # Both terms grow with the number of points, so the axis does too.
+    span = max(len(x), 4)
+    evidence = Axis("log evidence", -3.7 * span, 2.6 * span)
+    terms = [
+        line(
+            SWEEP, along.data_fit, TERMS["data fit"], dash="dashed", label="data fit", label_at=0.1
+        ),
+        line(SWEEP, along.simplicity, TERMS["simplicity"], dash="dashdot", label="simplicity"),
+        line(
+            SWEEP, along.total, TERMS["total"], width=3, label="total", label_at=0.1, side="below"
+        ),
+        [points(s.length_scale, v, color) for v, color in zip(now, TERMS.values(), strict=True)],
+    ]
+    best_rule = vertical(
+        best, evidence, "acquisition", dash="dotted", label="best ℓ", label_at=0.05
+    )
+    dial = vertical(s.length_scale, evidence, "chosen", label="ℓ now", label_at=1, drag="dial")
+    panels = [
+        Panel("posterior", X, Y, fit, title="What the GP believes", click="points"),
+        Panel(
+            "evidence",
+            DIAL,
+            evidence,
+            [best_rule if decided else None, dial, terms],
+            title="How well it explains the data",
+            drag="dial",
+        ),
+    ]
+    readouts = {
+        "points": Readout(len(x), 0),
+        **{n: Readout(v, 2, color) for (n, color), v in zip(TERMS.items(), now, strict=True)},
+        "best length scale": Readout(best if decided else None),
+        "best total": Readout(at_best.total, 2),
+    }
+    words = caption(s, now, best, at_best) if decided else undecided(len(x))
+    return View(Scene(panels, widths=(6, 5)), words, readouts)
+
+
+def undecided(count: int) -> str:
+    reason = "Two points are the fewest that can" if count < 2 else "These points do not"
+    return f"{reason} tell one length scale from another, so the total is flat. Click to add one."
+
+
+def caption(s: Dial, now: core.Evidence, best: float, at_best: core.Evidence) -> str:
+    fit, simplicity, total = np.subtract(now, at_best)
+    if total > -NEGLIGIBLE:
+        if min(best / DIAL.low, DIAL.high / best) < 1.01:
+            return (
+                "No length scale on the dial does much better, but the best is at the dial's end."
+            )
+        return (
+            f"ℓ = {number(s.length_scale)} is at the top of the total: data fit plus simplicity, "
+            "less a constant. The evidence picks ℓ by that sum, not by either term alone."
+        )
+
+    def change(amount: float) -> str:
+        return f"{'gains' if amount >= 0 else 'loses'} {number(abs(amount))}"
+
+    odds = (
+        f"{np.exp(-total):,.2f}"
+        if total > -5
+        else f"over 10{superscript(int(-total / np.log(10)))}"
+    )
+    regime = (
+        "short, so the prior is more flexible"
+        if s.length_scale < best
+        else "long, so the prior is stiffer"
+    )
+    return (
+        f"ℓ is too {regime} than the data ask for. Against the best ℓ it {change(simplicity)} in "
+        f"simplicity and {change(fit)} in data fit. The best ℓ makes the data {odds} times as "
+        "probable."
+    )
+
+
+length_scale_dial = Demo(
+    name="length_scale_dial",
+    title="The length-scale dial",
+    slides="23–26, 90",
+    state=Dial(),
+    view=view,
+    steps=[
+        Step("Drag the red dial. Drag a point, click to add one, or double-click to remove one."),
+        Step("A short ℓ: watch the belief between the points.", length_scale=0.05),
+        Step("A long ℓ: watch whether the mean can still reach the points.", length_scale=10),
+        Step(
+            "The best ℓ. Now drag a point off the curve and see it move.",
+            length_scale=best_length_scale,
+        ),
+    ],
+    presets={
+        "Short: ℓ = 0.05": {"step": 1},
+        "Best data fit: ℓ = 0.41": {"length_scale": 0.41},
+        "Long: ℓ = 10": {"step": 2},
+        "One outlier": {"points": (*SLIDE_POINTS, (0.4, -0.6))},
+        "No data": {"points": (), "draws": True},
+    },
+    gestures={"points": edit_points("points"), "dial": set_x("length_scale")},
+    buttons={"Jump to the best ℓ": lambda s: s.but(length_scale=best_length_scale(s))},
+)

@@ -1,0 +1,1 @@
+"""Act 3: where to look next."""

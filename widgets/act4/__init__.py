@@ -1,0 +1,1 @@
+"""Act 4: beyond one unconstrained objective."""

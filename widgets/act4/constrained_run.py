@@ -1,0 +1,198 @@
+"""EI × PF beside plain EI, on a problem whose tallest peak is forbidden."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated
+
+import numpy as np
+
+import core
+from core.checks import Array
+from widgets import motifs
+from widgets.act4._constrained_runs import BUDGET, GRID, RULES, Beliefs, measure, run
+from widgets.demo import (
+    Coordinates,
+    Demo,
+    Gesture,
+    Readout,
+    Slider,
+    State,
+    Step,
+    Toggle,
+    View,
+    counted,
+    edit_points,
+    number,
+    set_y,
+)
+from widgets.plot import Axis, Marks, Panel, Scene, band, boxes, horizontal, line, method, points
+
+X = Axis("input x", 0, 1)
+OBJECTIVE = Axis("objective f", -0.3, 1.9)
+CONSTRAINT = Axis("constraint c", -1.3, 1.3)
+SCORE = Axis("score", 0, 1.15, ticks=((0, "0"), (0.5, "0.5"), (1, "1")))
+TRUE_F, TRUE_C = measure(GRID).T
+DRAWN = slice(None, None, 2)
+KEY = "Crosses are infeasible. Bands are μ ± 2σ of f and of c."
+
+
+@dataclass(frozen=True)
+class Run(State):
+    threshold: Annotated[float, Slider("threshold on c", -0.8, 1)] = 0.0
+    objective_scale: Annotated[float, Slider("length scale for f", 0.03, 0.5, log=True)] = 0.1
+    constraint_scale: Annotated[float, Slider("length scale for c", 0.03, 0.5, log=True)] = 0.13
+    show_truth: Annotated[bool, Toggle("show the truth")] = True
+    start: Annotated[tuple[float, ...], Coordinates(X.limits, most=20)] = (0.62, 0.8)
+    # Rows of (rule, turn, x): queries that the reader chose in a rule's place.
+    by_hand: Annotated[
+        tuple[tuple[float, float, float], ...],
+        Coordinates((0, 1), (0, BUDGET - 1), X.limits, most=2 * BUDGET),
+    ] = ()
+
+
+def view(s: Run) -> View:
+    panels, rounds = [], []
+    readouts: dict[str, Readout] = {}
+    for i, rule in enumerate(RULES):
+        picks = {int(turn): x for side, turn, x in s.by_hand if side == i}
+        scales = s.objective_scale, s.constraint_scale
+        now = run(rule, s.step, s.threshold, scales, s.start, picks)
+        rounds.append(now)
+        panels += column(s, i, now)
+        color = method(rule)["color"]
+        best = core.best_feasible(now.y[:, 0], now.y[:, 1], s.threshold)
+        readouts |= {
+            f"{rule}: best feasible": Readout(best, color=color),
+            f"{rule}: infeasible": Readout(wasted(s, now), 0, color),
+        }
+    optimum = core.best_feasible(TRUE_F, TRUE_C, s.threshold)
+    readouts["feasible optimum"] = Readout(optimum if s.show_truth else None, color="truth")
+    layout = [f"{row}0 {row}1" for row in ("objective", "constraint", "score")]
+    return View(Scene(panels, layout, heights=(10, 8, 13)), caption(s, rounds), readouts)
+
+
+def wasted(s: Run, now: core.Round[Beliefs]) -> int:
+    return int((now.y[len(s.start) :, 1] > s.threshold).sum())
+
+
+def column(s: Run, side: int, now: core.Round[Beliefs]) -> list[Panel]:
+    """One rule's objective, constraint and score panels."""
+    fitted, left, query = now.belief, side == 0, f"query {side}"
+    allowed = np.flatnonzero(s.threshold >= TRUE_C)
+    forbidden = np.flatnonzero(np.diff(np.r_[False, s.threshold < TRUE_C, False])).reshape(-1, 2)
+
+    def layer(axis: Axis, belief: core.Prediction, true: Array, y: Array, symbol: str) -> Marks:
+        feasible, given = now.y[:, 1] <= s.threshold, len(s.start)
+        stripes = boxes(
+            GRID[forbidden[:, 0]], GRID[forbidden[:, 1] - 1], *axis.limits, "chosen", fill=0.09
+        )
+        drawn = core.Prediction(belief.mean[DRAWN], belief.sd[DRAWN])
+        return [
+            [stripes, motifs.truth(GRID[DRAWN], true[DRAWN])] if s.show_truth else None,
+            motifs.belief(GRID[DRAWN], drawn, of=symbol, labelled=False),
+            points(now.x[:given], y[:given], size=2, drag="start", remove="start"),
+            points(now.x[given:][-1:], y[given:][-1:], "acquisition", size=8, hollow=True),
+            points(now.x[feasible], y[feasible], name="feasible"),
+            points(now.x[~feasible], y[~feasible], "chosen", shape="cross", name="infeasible"),
+        ]
+
+    objective = [layer(OBJECTIVE, fitted.objective, TRUE_F, now.y[:, 0], "f")]
+    if fitted.incumbent is not None:
+        objective.append(horizontal(fitted.incumbent, X, "context", dash="dotted", label="f⁺"))
+    if s.show_truth and allowed.size:
+        top = allowed[TRUE_F[allowed].argmax()]
+        star = "feasible optimum"
+        objective.append(points(GRID[top], TRUE_F[top], "truth", shape="star", name=star))
+    constraint = [
+        layer(CONSTRAINT, fitted.constraint, TRUE_C, now.y[:, 1], "c"),
+        horizontal(
+            s.threshold, X, "chosen", width=2, label="threshold", label_at=0, drag="threshold"
+        ),
+    ]
+    title = "EI × PF weighs the constraint" if left else "Plain EI ignores it"
+    shared = X.untitled()
+    color = method(RULES[side])["color"]
+    return [
+        Panel(f"objective{side}", shared, OBJECTIVE, objective, title, color, click=query),
+        Panel(f"constraint{side}", shared, CONSTRAINT, constraint, click=query),
+        Panel(f"score{side}", X, SCORE, score_marks(s, now, left), click=query),
+    ]
+
+
+def score_marks(s: Run, now: core.Round[Beliefs], constrained: bool) -> Marks:
+    fitted = now.belief
+    chance_alone = constrained and fitted.incumbent is None
+
+    def rescaled(name: str, values: Array) -> tuple[Array, str]:
+        peak = values.max()
+        return (values[DRAWN] / peak, f"{name} ÷ {peak:.2g}") if peak > 0 else (values[DRAWN], name)
+
+    score, name = rescaled("EI × PF" if constrained else "EI", fitted.score)
+    if chance_alone:
+        score, name = fitted.score[DRAWN], "score: PF alone"
+    marks = [
+        band(GRID[DRAWN], 0, score, "acquisition", fill=0.25),
+        line(GRID[DRAWN], score, "acquisition", legend=name),
+    ]
+    if constrained:
+        marks.append(line(GRID[DRAWN], fitted.feasibility[DRAWN], "truth", width=1.6, legend="PF"))
+    if constrained and fitted.incumbent is not None:
+        gain, name = rescaled("EI", core.expected_improvement(*fitted.objective, fitted.incumbent))
+        marks.append(line(GRID[DRAWN], gain, "context", width=1.5, dash="dashed", legend=name))
+    if s.step < BUDGET:
+        at = now.proposal, min(score.max() + 0.08, 1.08)
+        marks.append(points(*at, "chosen", shape="pointer", size=6, legend="next"))
+    return marks
+
+
+def caption(s: Run, rounds: list[core.Round[Beliefs]]) -> str:
+    ours, plain = rounds
+    if s.step == BUDGET:
+        return (
+            f"The budget is spent. {counted(wasted(s, ours), 'query', 'queries')} broke the "
+            f"constraint under EI × PF, and {wasted(s, plain)} under plain EI. {KEY}"
+        )
+    chances = [f"{np.interp(r.proposal, GRID, r.belief.feasibility):.0%}" for r in rounds]
+    wants = [f"x = {number(r.proposal, 3)}" for r in rounds]
+    if ours.belief.incumbent is None:
+        rule = "No result is feasible yet, so there is no f⁺ to beat and PF alone picks"
+    else:
+        rule = (
+            f"To beat its best feasible result, {number(ours.belief.incumbent, 3)}, EI × PF picks"
+        )
+    return (
+        f"{rule} {wants[0]}, with a {chances[0]} chance of being feasible. Plain EI picks "
+        f"{wants[1]} ({chances[1]}). {KEY}"
+    )
+
+
+def query_by_hand(side: int, s: Run, at: Gesture) -> Run:
+    if s.step == BUDGET:
+        raise ValueError(f"All {BUDGET} queries are spent. Go back a step, or reset.")
+    earlier = [row for row in s.by_hand if row[1] < s.step]
+    return s.but(by_hand=[*earlier, (side, s.step, at.x)], step=s.step + 1)
+
+
+constrained_run = Demo(
+    name="constrained_run",
+    title="Searching under an unknown constraint",
+    slides="57–62",
+    state=Run(),
+    view=view,
+    steps=[
+        *[Step("Step to spend a query, or click to choose it yourself. Drag the red threshold.")]
+        * BUDGET,
+        Step("Drag the red threshold or a starting point, and both runs replay."),
+    ],
+    presets={
+        "The whole budget": {"step": BUDGET},
+        "A feasible start": {"start": (0.4, 0.8)},
+        "Everything allowed": {"step": BUDGET, "threshold": 1},
+        "Nothing allowed": {"step": BUDGET, "threshold": -0.8},
+    },
+    gestures={
+        "threshold": set_y("threshold"),
+        "start": edit_points("start"),
+        **{f"query {side}": partial(query_by_hand, side) for side in (0, 1)},
+    },
+)

@@ -1,0 +1,126 @@
+"""A demo's ipywidgets controls, built from its state's fields."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import ipywidgets as ipw
+import numpy as np
+
+from widgets.demo.fields import Choice, Control, Slider
+from widgets.demo.player import Player
+from widgets.demo.spec import field_kinds
+
+Action = Callable[[], object]
+OPENING = "The slide's state"
+
+
+class Controls:
+    """`act` runs an action on the player and repaints. `show` makes the controls follow it."""
+
+    def __init__(self, player: Player, act: Callable[[Action], None]) -> None:
+        self._player = player
+        self._act = act
+        self._following = False
+        self._layout = ipw.Layout()  # shared, since each Layout is a widget of its own
+        demo = player.demo
+        kinds = field_kinds(player.state)
+        self._kinds = {name: kind for name, kind in kinds.items() if isinstance(kind, Control)}
+        self.inputs = {name: self._input(name, kind) for name, kind in self._kinds.items()}
+        self._run = self._button("Stop", self._stop_or_resume)
+        self._more = self._button("More", self._toggle_more, "demo-more")
+        self._always = [
+            *(self.inputs[name] for name, kind in self._kinds.items() if not kind.more),
+            *(self._button(label, partial(self._press, label)) for label in demo.buttons),
+            self._run,
+        ]
+        self._extra = [self.inputs[name] for name, kind in self._kinds.items() if kind.more]
+        self.bar = self._row(
+            "demo-controls", [*self._always, self._more] if self._extra else self._always
+        )
+        tools = [
+            self._presets(),
+            self._button("Undo", player.undo, "demo-undo"),
+            self._button("Reset", lambda: player.go(player.opening)),
+            self._button("‹ Back", partial(player.step, -1), "demo-back"),
+            self._button("Next ›", partial(player.step, 1), "demo-next"),
+        ]
+        self.tools = self._row("demo-tools", tools)
+
+    def show(self) -> None:
+        state = self._player.state
+        self._following = True
+        try:
+            for name, kind in self._kinds.items():
+                trait, value = _position(kind, getattr(state, name))
+                setattr(self.inputs[name], trait, value)
+                _use(self.inputs[name], kind.when is None or kind.when(state))
+        finally:
+            self._following = False
+        _use(self._run, self._player.view.progress is not None)
+        self._run.description = "Stop" if self._player.work else "Resume"
+
+    def _input(self, name: str, kind: Control) -> ipw.DOMWidget:
+        trait, value = _position(kind, getattr(self._player.state, name))
+        common = {"description": kind.label, "layout": self._layout, trait: value}
+        if isinstance(kind, Slider):
+            # By index, because a FloatSlider answers a value from Python with a rounded one,
+            # which arrives late and would fight a drag in the picture.
+            texts = [np.format_float_positional(v, trim="-").replace("-", "−") for v in kind.stops]
+            widget = ipw.SelectionSlider(
+                options=list(zip(texts, kind.stops.tolist(), strict=True)),
+                behavior="snap",
+                **common,
+            )
+        elif isinstance(kind, Choice):
+            widget = ipw.Dropdown(options=list(kind.options), **common)
+        else:
+            widget = ipw.Checkbox(indent=False, **common)
+        source = name if isinstance(kind, Slider) else None
+
+        def change() -> None:
+            self._player.go(self._player.state.but(**{name: widget.value}), source)
+
+        widget.observe(lambda _: self._following or self._act(change), "value")
+        return widget.add_class(f"control-{name}")
+
+    def _presets(self) -> ipw.Dropdown:
+        demo = self._player.demo
+        presets = {OPENING: {}, **demo.presets}
+        menu = ipw.Dropdown(options=["Presets", *presets], tooltip="Presets", layout=self._layout)
+
+        def choose(change: Any) -> None:
+            if change.new in presets:
+                self._act(lambda: self._player.go(demo.changed(demo.state, presets[change.new])))
+                menu.index = 0
+
+        menu.observe(choose, "value")
+        return menu
+
+    def _button(self, label: str, action: Action, *classes: str) -> ipw.Button:
+        button = ipw.Button(description=label, layout=self._layout, _dom_classes=classes)
+        button.on_click(lambda _: self._act(action))
+        return button
+
+    def _row(self, name: str, children: list[ipw.DOMWidget]) -> ipw.HBox:
+        return ipw.HBox(children, layout=self._layout, _dom_classes=[name])
+
+    def _press(self, label: str) -> None:
+        self._player.go(self._player.demo.buttons[label](self._player.state))
+
+    def _stop_or_resume(self) -> None:
+        (self._player.stop if self._player.work else self._player.resume)()
+
+    def _toggle_more(self) -> None:
+        opening = self._more.description == "More"
+        self._more.description = "Less" if opening else "More"
+        self.bar.children = [*self._always, *(self._extra if opening else []), self._more]
+
+
+def _position(kind: Control, value: Any) -> tuple[str, Any]:
+    """The widget's trait that shows a value, and what to set it to."""
+    return ("index", kind.position(value)) if isinstance(kind, Slider) else ("value", value)
+
+
+def _use(widget: ipw.DOMWidget, used: bool) -> None:
+    (widget.remove_class if used else widget.add_class)("demo-unused")

@@ -1,0 +1,132 @@
+"""What a field of a demo's state may hold, and which control sets it.
+
+A field declares its kind beside its type: `noise: Annotated[float, Slider("noise σ", 0, 1)] = 0.1`.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from core import checks
+
+Pair = tuple[float, float]
+Pairs = tuple[Pair, ...]
+
+
+class Field:
+    def check(self, name: str, value: Any) -> Any:
+        """The value in its stored form, or an error that names the field."""
+        return value
+
+    def clamp(self, value: Any) -> Any:
+        """The allowed value nearest to where a gesture points."""
+        return value
+
+
+@dataclass(frozen=True)
+class Control(Field):
+    """A field with a control. `more` puts it under "More"; `when` hides it in other states."""
+
+    label: str
+    _: KW_ONLY
+    more: bool = False
+    when: Callable[[Any], bool] | None = None
+
+
+@dataclass(frozen=True)
+class Slider(Control):
+    low: float
+    high: float
+    _: KW_ONLY
+    log: bool = False
+    whole: bool = False
+
+    @cached_property
+    def stops(self) -> checks.Array:
+        """The handle's positions: finer than a pixel, and each as round a number as it can be."""
+        if self.log:
+            exact = np.geomspace(self.low, self.high, 601)
+            slack = exact * (exact[1] / exact[0] - 1) / 2
+        else:
+            exact = np.linspace(self.low, self.high, 401)
+            slack = np.full(401, (exact[1] - exact[0]) / 2)
+        stops = exact.round()
+        for digits in range(0 if self.whole else 9, -1, -1):
+            stops = np.where(abs(exact.round(digits) - exact) <= slack, exact.round(digits), stops)
+        return np.unique(np.append(stops[1:-1], [self.low, self.high])) + 0.0
+
+    def position(self, value: float) -> int:
+        return int(abs(self.stops - value).argmin())
+
+    def check(self, name: str, value: Any) -> float:
+        number = checks.single(name, checks.finite(name, value))
+        if not self.low <= number <= self.high:
+            raise ValueError(f"{name} must be from {self.low:g} to {self.high:g}, got {number:g}")
+        if self.whole and not number.is_integer():
+            raise ValueError(f"{name} must be a whole number, got {number:g}")
+        return int(number) if self.whole else number
+
+    def clamp(self, value: Any) -> float:
+        return float(self.stops[self.position(value)])
+
+
+@dataclass(frozen=True)
+class Choice(Control):
+    options: Sequence[Any]
+
+    def check(self, name: str, value: Any) -> Any:
+        if value not in self.options:
+            raise ValueError(f"{name} must be one of {list(self.options)}, got {value!r}")
+        return self.options[self.options.index(value)]
+
+
+@dataclass(frozen=True)
+class Toggle(Control):
+    def check(self, name: str, value: Any) -> bool:
+        if value not in (True, False):
+            raise ValueError(f"{name} must be True or False, got {value!r}")
+        return bool(value)
+
+
+class Coordinates(Field):
+    """A point with one entry for each range or, given `most`, a tuple of up to so many points.
+
+    With a single range a point is a plain number.
+    """
+
+    def __init__(self, *ranges: Pair, most: int | None = None) -> None:
+        self.ranges = ranges
+        self.most = most
+        self.low, self.high = np.transpose(ranges)
+
+    def check(self, name: str, value: Any) -> Any:
+        array = checks.finite(name, value)
+        shape = (len(self.ranges),) if len(self.ranges) > 1 else ()
+        if self.most is None:
+            if array.shape != shape:
+                raise ValueError(f"{name} must have shape {shape}, got {array.shape}")
+        elif array.size and (not array.ndim or array.shape[1:] != shape):
+            raise ValueError(f"{name} must be a list of points of shape {shape}, got {array.shape}")
+        elif len(array) > self.most:
+            raise ValueError(f"{name} holds at most {self.most} points, got {len(array)}")
+        if array.size and ((array < self.low) | (array > self.high)).any():
+            raise ValueError(f"{name} must lie within {' × '.join(map(str, self.ranges))}")
+        return _frozen(array.tolist())
+
+    def clamp(self, value: Any) -> Any:
+        array = np.asarray(value, dtype=float)
+        return array.clip(self.low, self.high).reshape(array.shape) if array.size else array
+
+
+class Result(Field):
+    """What long work has produced. It returns to its default when a field named in `of` changes."""
+
+    def __init__(self, *, of: Sequence[str]) -> None:
+        self.of = of
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value

@@ -1,0 +1,159 @@
+// Paints the frames that Python sends and reports input back. It knows no demo.
+//
+// To Python:    {type: "seen"}, {type: "step", by}, {type: "gesture", kind, target, index, x, y}
+// From Python:  a frame (see widgets/demo/widget.py), with its arrays in one float32 buffer
+// With the page: takes "demo-step" on the demo's root, and raises "demo-leave" past either end
+
+import { add, child, ink, set, sync } from "./dom.js";
+import { listenToKeys } from "./keyboard.js";
+import { gutterFor, PanelView } from "./panel.js";
+import { listenToPointer } from "./pointer.js";
+
+const PATIENCE_MS = 2000;
+
+// One input is in flight at a time, and a drag's newest position replaces any that is waiting.
+function outbox(model) {
+  const sender = Math.random();
+  const waiting = [];
+  let timer = null;
+  const next = () => {
+    clearTimeout(timer);
+    timer = waiting.length ? setTimeout(next, PATIENCE_MS) : null;
+    if (timer) model.send({ ...waiting.shift(), sender });
+  };
+  const send = (input) => {
+    if (input.id && waiting.at(-1)?.id === input.id) waiting.pop();
+    waiting.push(input);
+    if (!timer) next();
+  };
+  return { send, next, sender };
+}
+
+function unpack(scene, { buffer, byteOffset, byteLength }) {
+  const floats = new Float32Array(buffer.slice(byteOffset, byteOffset + byteLength));
+  const withArrays = (mark) => {
+    const filled = { ...mark };
+    for (const [name, value] of Object.entries(mark)) {
+      if (!value?.span) continue;
+      filled[name] = floats.subarray(...value.span);
+      filled.columns ??= value.columns;
+    }
+    return filled;
+  };
+  return scene.panels.map((panel) => ({ ...panel, marks: panel.marks.map(withArrays) }));
+}
+
+function render({ model, el }) {
+  el.classList.add("demo-painter");
+  const head = add(el, "div", "demo-head");
+  const [title, slides] = [add(head, "strong"), add(head, "span")];
+  const hint = add(el, "div", "demo-hint");
+  const picture = add(el, "div", "demo-picture");
+  const grid = add(picture, "div", "demo-panels");
+  const tooltip = Object.assign(add(picture, "div", "demo-tooltip"), { hidden: true });
+  const progress = add(picture, "div", "demo-progress");
+  const error = add(picture, "div", "demo-error");
+  const readouts = add(el, "div", "demo-readouts");
+  const caption = add(el, "div", "demo-caption");
+  set(picture, { tabindex: 0, role: "img", "data-frame": 0 });
+  set(error, { role: "alert" });
+
+  const { send, next, sender } = outbox(model);
+  const views = () => [...grid.children].map((element) => element.view);
+  let root, latest, type, scheduled;
+  let painted = 0;
+  let resized = true;
+
+  function paintWords(frame) {
+    set(title, { text: frame.title });
+    set(slides, { text: frame.subtitle });
+    set(hint, { text: frame.hint });
+    set(caption, { text: frame.caption });
+    set(error, { text: frame.error });
+    set(progress, { style: `scale:${frame.progress ?? 0} 1` });
+    set(picture, { "aria-label": `${frame.title}. ${frame.caption}` });
+    set(root, { "data-flags": frame.flags.join(" ") });
+    sync(readouts, "div", frame.readouts, (readout, [name, text, color]) => {
+      set(child(readout, 0, "span"), { text: name });
+      set(child(readout, 1, "b"), { text, style: `--ink:${ink(color)}` });
+    });
+  }
+
+  function paintScene(scene, buffer) {
+    const panels = unpack(scene, buffer);
+    const tracks = (shares) => shares.map((share) => `minmax(0,${share}fr)`).join(" ");
+    const areas = scene.rows.map((row) => `"${row.join(" ")}"`).join(" ");
+    const style = `--areas:${areas};--columns:${tracks(scene.widths)};--rows:${tracks(scene.heights)}`;
+    resized ||= grid.written?.style !== style;
+    set(grid, { style, "data-rows": scene.rows.length });
+    const column = (panel) => Math.max(...scene.rows.map((row) => row.indexOf(panel.name)));
+    sync(grid, "div", panels, (element, panel) => {
+      if (!element.view) {
+        element.view = new PanelView(element);
+        listenToPointer(element.view, tooltip, send);
+        sizes.observe(element.view.body);
+      }
+      const stack = panels.filter((other) => column(other) === column(panel));
+      const gutter = Math.round(Math.max(...stack.map((other) => gutterFor(other, type))));
+      resized = element.view.head(panel, gutter) || resized;
+    });
+    if (resized) views().forEach((view) => view.measure());
+    resized = false;
+    views().forEach((view) => view.draw(type));
+  }
+
+  function paint() {
+    scheduled = false;
+    if (!latest || (resized && !picture.offsetWidth)) return;
+    if (resized) {
+      const { fontSize, fontFamily } = getComputedStyle(grid);
+      const font = `${fontSize} ${fontFamily}`;
+      type = { size: parseFloat(fontSize), font, boldFont: `600 ${font}` };
+    }
+    paintWords(latest.frame);
+    if (latest.frame.scene) paintScene(latest.frame.scene, latest.buffer);
+    if (!latest.counted) set(picture, { "data-frame": ++painted });
+    latest.counted = true;
+  }
+
+  function schedule() {
+    scheduled ||= requestAnimationFrame(paint);
+  }
+
+  function onFrame(frame, [buffer]) {
+    if (!root) return;
+    latest = { frame, buffer };
+    schedule();
+    if (frame.answers !== sender) return;
+    next();
+    const leave = { bubbles: true, detail: frame.leave };
+    if (frame.leave) root.dispatchEvent(new CustomEvent("demo-leave", leave));
+  }
+
+  const refresh = () => ((resized = true), schedule());
+  const sizes = new ResizeObserver(refresh);
+  sizes.observe(picture);
+  const theme = new MutationObserver(refresh);
+  theme.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
+  const sight = new IntersectionObserver(
+    (entries) => {
+      if (!entries.some((entry) => entry.isIntersecting)) return;
+      sight.disconnect();
+      root = el.closest(".demo");
+      listenToKeys(root, picture, views, send);
+      root.addEventListener("demo-step", ({ detail }) => send({ type: "step", by: detail }));
+      root.dispatchEvent(new CustomEvent("demo-ready", { bubbles: true }));
+      send({ type: "seen" });
+    },
+    { rootMargin: "200px" },
+  );
+  sight.observe(picture);
+  model.on("msg:custom", onFrame);
+
+  return () => {
+    model.off("msg:custom", onFrame);
+    [sizes, theme, sight].forEach((observer) => observer.disconnect());
+  };
+}
+
+export default { render };

@@ -1,0 +1,192 @@
+"""A scene as a matplotlib figure, for slides, reports and saved notebooks."""
+
+from io import BytesIO
+from itertools import product
+from textwrap import fill
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from matplotlib.path import Path as Outline
+from matplotlib.text import Annotation
+from matplotlib.transforms import Bbox
+
+from widgets.plot import theme
+from widgets.plot.scene import Dots, Label, Panel, Path, Raster, Scene
+
+TEXT_SIZE = 10.0
+POINTS_PER_PIXEL = TEXT_SIZE / 14
+INK = {name: shades.light for name, shades in theme.COLORS.items()}
+# A label's direction from its anchor, and the alignment that goes with it.
+SIDES = {
+    "above": (0, 1, "center", "bottom"),
+    "below": (0, -1, "center", "top"),
+    "right": (1, 0, "left", "center"),
+    "left": (-1, 0, "right", "center"),
+    "center": (0, 0, "center", "center"),
+}
+
+
+class Picture(Figure):
+    """A figure that shows itself in a notebook without pyplot."""
+
+    def _repr_png_(self) -> bytes:
+        file = BytesIO()
+        self.savefig(file, format="png", metadata={"Software": None})
+        return file.getvalue()
+
+
+def to_figure(scene: Scene, title: str = "", caption: str = "") -> Picture:
+    widths, heights = scene.ratios
+    caption = "\n".join(fill(paragraph, 125) for paragraph in caption.splitlines())
+    height = 3.2 + 0.9 * len(heights) + 0.2 * len(caption.splitlines())
+    figure = Picture(figsize=(10, height), dpi=90, layout="constrained")
+    FigureCanvasAgg(figure)
+    mosaic: list[Any] = [list(row) for row in scene.rows]
+    axes = figure.subplot_mosaic(mosaic, width_ratios=widths, height_ratios=heights)
+    left = {"x": 0.01, "ha": "left", "color": INK["data"]}
+    if title:
+        figure.suptitle(title, weight="bold", size=TEXT_SIZE + 2, parse_math=False, **left)
+    if caption:
+        figure.supxlabel(caption, size=TEXT_SIZE, linespacing=1.4, parse_math=False, **left)
+    for panel in scene.panels:
+        _draw_panel(axes[panel.name], panel)
+    figure.draw_without_rendering()  # labels need the final layout to find room
+    for panel in scene.panels:
+        _place_labels(axes[panel.name], panel)
+    return figure
+
+
+def _draw_panel(ax: Axes, panel: Panel) -> None:
+    key: dict[str, Artist] = {}
+    for mark in panel.primitives():
+        if isinstance(mark, Path):
+            key[mark.legend] = _draw_path(ax, mark)
+        elif isinstance(mark, Dots):
+            key[mark.legend] = _draw_dots(ax, mark)
+        elif isinstance(mark, Raster):
+            colors = theme.colormap(mark.color, mark.low_color, "light")
+            x, y = panel.x.grid(mark.values.shape[1] + 1), panel.y.grid(len(mark.values) + 1)
+            ax.pcolormesh(x, y, mark.values, cmap=colors, clim=mark.limits, rasterized=True)
+    _draw_axes(ax, panel)
+    key.pop("", None)
+    columns = max(1, int(ax.get_position().width * 130 / max(map(len, key), default=1) / 1.2))
+    if key:
+        ax.legend(
+            key.values(),
+            key,
+            loc="lower left",
+            bbox_to_anchor=(0, 1),
+            ncols=columns,
+            frameon=False,
+            borderaxespad=0,
+            columnspacing=1,
+            handletextpad=0.4,
+            fontsize=TEXT_SIZE - 1,
+        )
+    ax.set_title(
+        panel.title,
+        loc="left",
+        pad=6 + 15 * np.ceil(len(key) / columns),
+        size=TEXT_SIZE,
+        weight="bold",
+        color=INK[panel.title_color],
+        parse_math=False,
+    )
+
+
+def _draw_axes(ax: Axes, panel: Panel) -> None:
+    for letter, theirs, ours in (("x", ax.xaxis, panel.x), ("y", ax.yaxis, panel.y)):
+        ax.set(**{f"{letter}scale": "log" if ours.log else "linear", f"{letter}lim": ours.limits})
+        ticks = ours.labelled_ticks()
+        theirs.set_ticks([value for value, _ in ticks], [text for _, text in ticks])
+        theirs.set_label_text(ours.title, size=TEXT_SIZE, color=INK["context"], parse_math=False)
+    ax.minorticks_off()
+    ax.tick_params(colors=INK["context"], labelsize=TEXT_SIZE - 1, length=0)
+    ax.grid(color=INK["context"], alpha=0.12)
+    ax.set_axisbelow(True)
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.spines[["left", "bottom"]].set_color(INK["context"])
+    if panel.square:
+        ax.set_box_aspect(1)
+
+
+def _draw_path(ax: Axes, mark: Path) -> Artist:
+    color, width = INK[mark.color], mark.width * POINTS_PER_PIXEL
+    dash = (0, theme.DASHES[mark.dash]) if mark.dash != "solid" else "solid"
+    if mark.closed:
+        look: dict[str, Any] = {
+            "facecolor": to_rgba(color, mark.fill),
+            "edgecolor": color if width else "none",
+            "linestyle": dash,
+            "linewidth": width,
+        }
+        ax.add_collection(PolyCollection(list(np.dstack([mark.x, mark.y])), **look), autolim=False)
+        return Patch(**look)
+    if mark.arrow:
+        head = {"arrowstyle": "->", "color": color, "lw": width, "shrinkA": 0, "shrinkB": 0}
+        for start, end in np.dstack([mark.x, mark.y]):
+            ax.annotate("", end, start, arrowprops=head).set_in_layout(False)
+    gaps = np.full((len(mark.x), 1), np.nan)  # one artist for all rows
+    x, y = np.hstack([mark.x, gaps]).ravel(), np.hstack([mark.y, gaps]).ravel()
+    return ax.plot(x, y, color=color, lw=width, ls=dash, alpha=mark.opacity)[0]
+
+
+def _draw_dots(ax: Axes, mark: Dots) -> Artist:
+    corners = theme.SHAPES[mark.shape]
+    reach = np.abs(corners).max() if corners else 1  # matplotlib scales a marker to its extent
+    return ax.scatter(
+        mark.x,
+        mark.y,
+        s=(2 * reach * mark.size * POINTS_PER_PIXEL) ** 2,
+        marker=Outline([*corners, corners[0]], closed=True) if corners else "o",
+        facecolor="none" if mark.hollow else INK[mark.color],
+        edgecolor=INK[mark.color if mark.hollow else "paper"],
+        linewidth=1.3 if mark.hollow else 0.4,
+        alpha=mark.opacity,
+        zorder=3,
+    )
+
+
+def _place_labels(ax: Axes, panel: Panel) -> None:
+    curves = [line.get_path().transformed(ax.transData) for line in ax.lines]
+    dots = [np.column_stack([m.x, m.y]) for m in panel.primitives() if isinstance(m, Dots)]
+    spots = ax.transData.transform(np.vstack([np.empty((0, 2)), *dots]))
+    taken: list[Bbox] = []
+
+    def move(note: Annotation, gap: float, anchor: tuple[float, float], side: str) -> Bbox:
+        dx, dy, across, upright = SIDES[side]
+        note.xy, note.xyann = anchor, (dx * gap, dy * gap)
+        note.set(ha=across, va=upright)
+        return note.get_window_extent()
+
+    def crowding(box: Bbox) -> float:
+        outside = 4 - ax.bbox.padded(2).count_contains(box.corners())
+        crossed = sum(curve.intersects_bbox(box, filled=False) for curve in curves)
+        covered = min(box.padded(4).count_contains(spots), 3)
+        return 10 * outside + 20 * box.count_overlaps(taken) + crossed + covered
+
+    for label in (mark for mark in panel.primitives() if isinstance(mark, Label)):
+        anchors = [
+            (x, y)
+            for x, y in zip(label.x, label.y, strict=True)
+            if panel.x.low <= x <= panel.x.high and panel.y.low <= y <= panel.y.high
+        ]
+        if not anchors:
+            continue
+        note = ax.annotate(label.text, anchors[0], (0, 0), textcoords="offset points", zorder=4)
+        note.set(color=INK[label.color], size=TEXT_SIZE, parse_math=False, in_layout=False)
+        sides = ["center"] if label.side == "center" else [label.side, *list(SIDES)[:4]]
+        gap = label.gap * POINTS_PER_PIXEL
+        tried = {}
+        for place in product(anchors, dict.fromkeys(sides)):
+            tried[place] = crowding(move(note, gap, *place))
+            if not tried[place]:
+                break
+        taken.append(move(note, gap, *min(tried, key=tried.__getitem__)))

@@ -1,0 +1,197 @@
+"""A picture as plain data: panels of four primitives, which `marks` builds and two painters draw.
+
+Positions are in data coordinates. Widths and sizes are in pixels at 14 px text, and grow with it.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Literal
+
+import numpy as np
+from matplotlib.ticker import LogLocator, MaxNLocator
+
+from core.checks import Array
+from widgets.plot.theme import Dash, Shape
+
+Side = Literal["above", "below", "left", "right", "center"]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Path:
+    """Polylines, one a row of x and y. Filled when `fill` > 0, stroked when `width` > 0."""
+
+    x: Array
+    y: Array
+    color: str
+    width: float = 0.0
+    dash: Dash = "solid"
+    opacity: float = 1.0
+    fill: float = 0.0
+    closed: bool = False
+    arrow: bool = False
+    name: str = ""  # what hovering calls it
+    legend: str = ""
+    drag: str = ""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Dots:
+    x: Array
+    y: Array
+    size: Array
+    color: str
+    shape: Shape
+    hollow: bool
+    opacity: float
+    name: str
+    legend: str
+    click: str
+    drag: str
+    remove: str
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Label:
+    """Text at the first of several anchors where it finds room."""
+
+    x: Array
+    y: Array
+    text: str
+    color: str
+    side: Side
+    gap: float
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Raster:
+    """Cells that fill the panel; row 0 is at the bottom."""
+
+    values: Array
+    limits: tuple[float, float]
+    color: str
+    low_color: str | None
+    name: str
+
+
+Primitive = Path | Dots | Label | Raster
+Marks = Primitive | Iterable["Marks"] | None
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A fixed range. An axis without a title shows no numbers either, as under a shared one."""
+
+    title: str
+    low: float
+    high: float
+    log: bool = False
+    ticks: tuple[tuple[float, str], ...] | None = None  # (value, text); round numbers if None
+
+    def __post_init__(self) -> None:
+        if not (0 if self.log else -np.inf) < self.low < self.high < np.inf:
+            raise ValueError(f"axis {self.title!r} has no usable range: {self.low}, {self.high}")
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        return self.low, self.high
+
+    def grid(self, count: int) -> Array:
+        """`count` values from end to end, evenly spaced on the screen."""
+        return (np.geomspace if self.log else np.linspace)(self.low, self.high, count)
+
+    def untitled(self) -> "Axis":
+        return replace(self, title="")
+
+    def labelled_ticks(self) -> tuple[tuple[float, str], ...]:
+        ticks = _round_ticks(self.low, self.high, self.log) if self.ticks is None else self.ticks
+        return ticks if self.title else tuple((value, "") for value, _ in ticks)
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """One pair of axes. `click` and `drag` name the gestures that its background reports."""
+
+    name: str
+    x: Axis
+    y: Axis
+    marks: Marks
+    title: str = ""
+    title_color: str = "data"
+    click: str = ""
+    drag: str = ""
+    square: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "marks", tuple(_flatten(self.marks)))
+
+    def primitives(self) -> Iterator[Primitive]:
+        return _flatten(self.marks)
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """Panels on a grid. Each string of `layout` is a row of panel names; a repeated name spans.
+
+    The default is one row. On a phone the panels stack in the order given.
+    """
+
+    panels: Sequence[Panel]
+    layout: Sequence[str] = ()
+    widths: Sequence[float] = ()
+    heights: Sequence[float] = ()
+
+    @property
+    def rows(self) -> list[list[str]]:
+        return [row.split() for row in self.layout] or [[panel.name for panel in self.panels]]
+
+    @property
+    def ratios(self) -> tuple[list[float], list[float]]:
+        """Column widths and row heights."""
+        rows = self.rows
+        return list(self.widths or [1] * len(rows[0])), list(self.heights or [1] * len(rows))
+
+    def on_axes_of(self, earlier: "Scene") -> "Scene":
+        """This scene within the ranges of an earlier one, so that nothing shifts under a drag."""
+        before = {panel.name: panel for panel in earlier.panels}
+        held = [
+            replace(panel, x=old.x, y=old.y) if (old := before.get(panel.name)) else panel
+            for panel in self.panels
+        ]
+        return replace(self, panels=held)
+
+
+def round_up(value: float) -> float:
+    """The next of 1, 1.5, 2, 3, 5, 10, ... from a positive value up: a steady end for an axis."""
+    decade = 10 ** np.floor(np.log10(value))
+    return float(next(decade * n for n in (1, 1.5, 2, 3, 5, 10, 15) if decade * n >= value))
+
+
+def superscript(power: int) -> str:
+    return str(power).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+def _flatten(marks: Marks) -> Iterator[Primitive]:
+    if isinstance(marks, Path | Dots | Label | Raster):
+        yield marks
+    elif marks is not None:
+        for mark in marks:
+            yield from _flatten(mark)
+
+
+@lru_cache(maxsize=256)
+def _round_ticks(low: float, high: float, log: bool) -> tuple[tuple[float, str], ...]:
+    if log:
+        locator = LogLocator(subs=(1, 3) if high / low < 1e3 else (1,), numticks=9)
+        values = locator.tick_values(low, high)
+    else:
+        values = MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(low, high)
+    rounded = [float(f"{value:.10g}") for value in values]
+    return tuple((value, _tick_text(value, log)) for value in rounded if low <= value <= high)
+
+
+def _tick_text(value: float, log: bool) -> str:
+    mantissa, exponent = f"{value:.0e}".split("e")
+    if log and not 1e-3 <= value < 1e5:
+        return f"{mantissa}×10{superscript(int(exponent))}".removeprefix("1×")
+    return f"{round(value, 12) + 0.0:g}".replace("-", "−")

@@ -1,0 +1,1 @@
+"""Serving the notebooks: the command line, and the settings for Voilà and JupyterLab."""

@@ -1,0 +1,3 @@
+from widgets.serve.cli import main
+
+main()

@@ -1,0 +1,30 @@
+"""`bo-lecture lab`: JupyterLab on the notebooks."""
+
+from pathlib import Path
+
+from jupyterlab.labapp import LabApp
+from traitlets.config import Config
+
+from widgets.serve.settings import configure
+
+
+def serve(notebooks: Path, host: str, port: int, open_browser: bool) -> None:
+    config = configure(Config())
+    config.ServerApp.update(
+        root_dir=str(notebooks),
+        ip=host,
+        port=port,
+        port_retries=0,
+        open_browser=open_browser,
+        answer_yes=True,  # one Ctrl-C is enough
+        allow_root=True,  # as in a container; the server is on loopback, behind its token
+    )
+    # Nothing reaches for the network, which a lecture hall may not have.
+    config.LabApp.update(
+        open_browser=open_browser,
+        default_url="/lab/tree/index.ipynb",
+        news_url=None,
+        check_for_updates_class="jupyterlab.NeverCheckForUpdate",
+        extension_manager="readonly",
+    )
+    LabApp.launch_instance([], config=config)

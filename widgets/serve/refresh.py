@@ -1,0 +1,27 @@
+"""`bo-lecture refresh`: run notebooks and save them with a picture of each demo."""
+
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+
+from widgets.demo.widget import SAVING
+
+
+def refresh(paths: Iterable[Path]) -> None:
+    for path in paths:
+        if not path.is_file():
+            sys.exit(f"There is no notebook at {path}")
+        notebook = nbformat.read(path, as_version=4)
+        client = NotebookClient(notebook, record_timing=False, store_widget_state=False)
+        try:
+            client.execute(cwd=path.parent, env=os.environ | {SAVING: "1"})
+        except CellExecutionError as error:
+            sys.exit(f"{path.name} is unchanged, because a cell failed.\n{error}")
+        notebook.metadata.language_info = {"name": "python"}  # the rest differs between machines
+        nbformat.write(notebook, path)
+        print(f"Saved {path.name}")

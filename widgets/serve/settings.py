@@ -1,0 +1,47 @@
+"""What every server of these notebooks is told, whether standalone Voilà, JupyterLab or Binder."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
+from traitlets.config import Config
+
+from widgets.course import ACTS
+from widgets.plot.theme import css_variables
+
+# Holds nbconvert/templates/bo-lecture. A `voila` folder here would hide Voilà's own themes.
+DATA = Path(__file__).with_name("jupyter")
+THREAD_LIMITS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+class PromptConnection(ZMQChannelsWebsocketConnection):
+    """Turns Nagle's algorithm off. It delays small messages, and caps a drag at 20 frames/s."""
+
+    def connect(self) -> Any:
+        self.websocket_handler.set_nodelay(True)
+        return super().connect()
+
+
+def configure(config: Config) -> Config:
+    """Add the shared settings to a server's `config`, and to the environment of its kernels."""
+    os.environ["JUPYTER_PATH"] = os.pathsep.join(
+        filter(None, [str(DATA), os.getenv("JUPYTER_PATH")])
+    )
+    for name in THREAD_LIMITS:  # the matrices are small, and a thread pool only slows them
+        os.environ.setdefault(name, "1")
+    config.ServerApp.kernel_websocket_connection_class = PromptConnection
+    config.Voila.kernel_websocket_connection_class = PromptConnection
+    config.MappingKernelManager.transport_encryption = "auto"  # where the kernel supports it
+    config.VoilaConfiguration.template = "bo-lecture"
+    config.VoilaConfiguration.resources = {"acts": ACTS, "palette": css_variables()}
+    # Any other JupyterLab extension on the machine could slow a dashboard, or break it.
+    config.VoilaConfiguration.extension_allowlist = [
+        "@jupyter-widgets/jupyterlab-manager",
+        "@voila-dashboards/widgets-manager8",
+        "anywidget",
+    ]
+    config.VoilaConfiguration.show_tracebacks = True
+    config.TagRemovePreprocessor.enabled = True
+    config.TagRemovePreprocessor.remove_cell_tags = {"study"}
+    return config
