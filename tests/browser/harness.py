@@ -13,7 +13,10 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import nbformat
 from playwright.sync_api import sync_playwright
+
+from widgets.course import NOTEBOOKS
 
 # Chromium must not call home: the tests count on there being no outside request.
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -27,6 +30,10 @@ serve(pathlib.Path(folder), "127.0.0.1", int(port), False)
 
 def find_chromium():
     names = [os.getenv("BO_LECTURE_CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    names += [  # where Chrome lives on macOS and Windows
+        "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+        r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+    ]
     return next(filter(None, map(shutil.which, names)), None)
 
 
@@ -46,14 +53,14 @@ def free_port():
 class Server:
     """`bo-lecture present` or `lab`, on the real notebooks or on those in `folder`."""
 
-    def __init__(self, command, folder=None, **voila_settings):
+    def __init__(self, command, folder=None, prelude="", **voila_settings):
         self.port = free_port()
         self.home = tempfile.TemporaryDirectory()
         self.log = Path(self.home.name, "log")
         settings = json.dumps({"VoilaConfiguration": voila_settings})
         Path(self.home.name, "voila.json").write_text(settings)  # read from the working folder
         if folder:
-            arguments = ["-c", SERVE_FOLDER, command, str(folder), str(self.port)]
+            arguments = ["-c", prelude + SERVE_FOLDER, command, str(folder), str(self.port)]
         else:
             arguments = ["-m", "widgets.serve", command, "--port", str(self.port), "--no-browser"]
         # JupyterLab must neither read nor change the developer's own workspace and settings.
@@ -95,6 +102,24 @@ class Server:
     def __exit__(self, *error):
         self.interrupt()
         self.home.cleanup()
+
+
+def write_notebook(path, *cells):
+    """A string stands for a code cell."""
+    cells = [nbformat.v4.new_code_cell(c) if isinstance(c, str) else c for c in cells]
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), path)
+
+
+def demos_in(notebook):
+    """The names of the demos on a dashboard, in its order."""
+    cells = nbformat.read(NOTEBOOKS / f"{notebook}.ipynb", as_version=4).cells
+    shown = [
+        c.source
+        for c in cells
+        if c.cell_type == "code" and "study" not in c.metadata.get("tags", [])
+    ]
+    return re.findall(r"widgets\.(\w+)\(", "\n".join(shown))
 
 
 def run_all_cells(page):

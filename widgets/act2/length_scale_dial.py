@@ -94,7 +94,12 @@ def view(s: Dial) -> View:
         line(
             SWEEP, along.total, TERMS["total"], width=3, label="total", label_at=0.1, side="below"
         ),
-        [points(s.length_scale, v, color) for v, color in zip(now, TERMS.values(), strict=True)],
+        [
+            points(s.length_scale, value, color)
+            if value > evidence.low
+            else points(s.length_scale, 0.97 * evidence.low, color, shape="pointer")
+            for value, color in zip(now, TERMS.values(), strict=True)
+        ],
     ]
     best_rule = vertical(
         best, evidence, "acquisition", dash="dotted", label="best ℓ", label_at=0.05
@@ -177,7 +182,7 @@ length_scale_dial = Demo(
         "Short: ℓ = 0.05": {"step": 1},
         "Best data fit: ℓ = 0.41": {"length_scale": 0.41},
         "Long: ℓ = 10": {"step": 2},
-        "One outlier": {"points": (*SLIDE_POINTS, (0.4, -0.6))},
+        "One outlier": {"points": (*SLIDE_POINTS, (0.4, 0.0))},
         "No data": {"points": (), "draws": True},
     },
     gestures={"points": edit_points("points"), "dial": set_x("length_scale")},

@@ -66,8 +66,13 @@ def best_so_far(rounds: Run, seed: int) -> Array:
     return np.array([each.y.max(initial=landscape(seed).min()) for each in rounds])
 
 
-def shortfalls(seed: int, length_scale: float) -> Array:
-    """(rule, queries): each rule's distance from a random function's top, from a random start."""
+def contest(seed: int, length_scale: float) -> dict[str, Run]:
+    """Each rule's run on a random function, from the same three random samples."""
     start = tuple(np.random.default_rng([seed, 1]).uniform(GRID[0], GRID[-1], 3))
-    found = [best_so_far(run(rule, seed, length_scale, start), seed) for rule in RULES]
+    return {rule: run(rule, seed, length_scale, start) for rule in RULES}
+
+
+def shortfalls(seed: int, length_scale: float) -> Array:
+    """(rule, queries): how far under the function's top each rule stands."""
+    found = [best_so_far(rounds, seed) for rounds in contest(seed, length_scale).values()]
     return landscape(seed).max() - np.array(found)

@@ -41,6 +41,7 @@ from widgets.plot import (
 )
 
 X = Axis("input x", 0, 10)
+RANDOM_Y = Axis("f(x)", -3.5, 3.5)
 QUERIES = Axis("queries spent", 0, BUDGET)
 DRAWN = slice(None, None, 4)  # the rules search a finer grid than a screen needs
 BESIDE, RACE = 5, 9  # the steps at which EI joins in, and the race begins
@@ -92,7 +93,10 @@ def search_marks(s: Trap, now: core.Round, labelled: bool) -> Marks:
             click=follow,
         ),
     ]
+    _, first, repeats = np.unique(now.x, return_index=True, return_counts=True)
+    piles = zip(first[repeats > 1], repeats[repeats > 1], strict=True)
     return [
+        [text(now.x[i], now.y[i], f"{n} times", side="above", gap=12) for i, n in piles],
         motifs.truth(GRID[DRAWN], f[DRAWN], label="truth" if labelled else "", label_at=0.9),
         points(GRID[f.argmax()], f.max(), "truth", shape="star", size=6, name="true optimum"),
         points(now.x[:given], now.y[:given], "context", name="given", drag="start", remove="start"),
@@ -103,7 +107,7 @@ def search_marks(s: Trap, now: core.Round, labelled: bool) -> Marks:
 
 def trap(s: Trap) -> View:
     now, f = run(s, "greedy")[s.spent], landscape(s.function)
-    y = Axis("f(x)", *((-0.45, 3.05) if s.function == 0 else (-3.5, 3.5)))
+    y = RANDOM_Y if s.function else Axis("f(x)", -0.45, 3.05)
     frontier = now.x.max(initial=0)
     marks = [
         boxes(frontier, X.high, *y.limits, "context", fill=0.09),
@@ -143,7 +147,7 @@ def trap(s: Trap) -> View:
 
 def beside(s: Trap) -> View:
     top = landscape(s.function).max()
-    y = Axis("f(x)", *((-2.1, 3.6) if s.function == 0 else (-3.5, 3.5)))
+    y = RANDOM_Y if s.function else Axis("f(x)", -2.1, 3.6)
     panels, curves, found = [], [], {}
     for rule, title in zip(
         RULES, ["Greedy: the mean alone", "EI: the mean and the doubt"], strict=True
@@ -162,7 +166,7 @@ def beside(s: Trap) -> View:
             points(s.spent, best[-1], look["color"], label=rule, side="below"),
         ]
     optimum = horizontal(top, QUERIES, "truth", dash="dashed", label="true optimum", label_at=0)
-    best_axis = Axis("best so far", 0.5 if s.function == 0 else y.low, y.high)
+    best_axis = Axis("best so far", *y.limits)
     panels.append(
         Panel("best", QUERIES, best_axis, [optimum, curves], title="Progress", drag="spent")
     )
@@ -184,6 +188,32 @@ def beside(s: Trap) -> View:
     return View(Scene(panels, widths=(4, 4, 3)), words, readouts)
 
 
+def race_seed(s: Trap, index: int) -> int:
+    return 1000 * (s.seed + 1) + index
+
+
+def contest_panel(s: Trap, index: int) -> Panel:
+    """Where each rule looked on one of the race's functions."""
+    seed = race_seed(s, index)
+    greedy, ei = (rounds[-1] for rounds in runs.contest(seed, s.length_scale).values())
+    colors = [method(rule)["color"] for rule in RULES]
+    marks = [
+        motifs.truth(GRID[DRAWN], landscape(seed)[DRAWN]),
+        points(ei.x[:3], ei.y[:3], "context", legend="given"),
+        points(
+            greedy.x[3:],
+            greedy.y[3:],
+            colors[0],
+            size=6,
+            shape="square",
+            hollow=True,
+            legend="greedy",
+        ),
+        points(ei.x[3:], ei.y[3:], colors[1], legend="EI"),
+    ]
+    return Panel("latest", X, RANDOM_Y, marks, title=f"Function {index + 1}")
+
+
 def race(s: Trap) -> View:
     done = min(len(s.race), s.functions)
     gaps = np.reshape(s.race[:done], (done, 2, BUDGET + 1))
@@ -197,19 +227,10 @@ def race(s: Trap) -> View:
             line(queries, gaps[:, i].mean(axis=0), **look, width=3, label=rule),
         ]
     lead = final[:, 0] - final[:, 1]
-    greedy_gap, ei_gap = (Axis(f"{rule}'s final shortfall", -0.15, 4) for rule in RULES)
-    scatter = [
-        line([0, 4], [0, 4], "context", width=1, dash="dotted", label="a tie", label_at=1),
-        text(2.7, 1.1, "EI did better", method("EI")["color"]),
-        text(1.2, 3, "greedy did better", method("greedy")["color"]),
-        points(*final.clip(max=4).T, size=3.5, opacity=0.4, name="one function"),
-    ]
-    shortfall = Axis("shortfall from the true optimum", 0, 1.6)
+    shortfall = Axis("shortfall from the true optimum", 0, 1.4)
     panels = [
-        Panel(
-            "mean", QUERIES, shortfall, curves, title="Mean, and the middle half of the functions"
-        ),
-        Panel("each", greedy_gap, ei_gap, scatter, title="One dot a function"),
+        contest_panel(s, max(done - 1, 0)),
+        Panel("mean", QUERIES, shortfall, curves, title="Mean, and middle half of the runs"),
     ]
     wins, losses = int((lead > NEAR_TOP).sum()), int((lead < -NEAR_TOP).sum())
     readouts = {"functions": Readout(done, 0)}
@@ -223,12 +244,12 @@ def race(s: Trap) -> View:
         f"{done - wins - losses} they end within {NEAR_TOP} of each other."
     )
     progress = done / s.functions if done < s.functions else None
-    return View(Scene(panels, widths=(3, 2)), words, readouts, progress)
+    return View(Scene(panels), words, readouts, progress)
 
 
 def run_race(s: Trap) -> Iterator[Trap]:
     while racing(s) and len(s.race) < s.functions:
-        gaps = runs.shortfalls(1000 * (s.seed + 1) + len(s.race), s.length_scale)
+        gaps = runs.shortfalls(race_seed(s, len(s.race)), s.length_scale)
         s = s.but(race=(*s.race, tuple(gaps.ravel())))
         yield s
 

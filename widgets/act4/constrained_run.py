@@ -25,10 +25,22 @@ from widgets.demo import (
     number,
     set_y,
 )
-from widgets.plot import Axis, Marks, Panel, Scene, band, boxes, horizontal, line, method, points
+from widgets.plot import (
+    Axis,
+    Marks,
+    Panel,
+    Scene,
+    band,
+    boxes,
+    horizontal,
+    line,
+    method,
+    points,
+    text,
+)
 
 X = Axis("input x", 0, 1)
-OBJECTIVE = Axis("objective f", -0.3, 1.9)
+OBJECTIVE = Axis("objective f", -0.3, 1.9, ticks=((0, "0"), (1, "1")))
 CONSTRAINT = Axis("constraint c", -1.3, 1.3)
 SCORE = Axis("score", 0, 1.15, ticks=((0, "0"), (0.5, "0.5"), (1, "1")))
 TRUE_F, TRUE_C = measure(GRID).T
@@ -68,7 +80,7 @@ def view(s: Run) -> View:
     optimum = core.best_feasible(TRUE_F, TRUE_C, s.threshold)
     readouts["feasible optimum"] = Readout(optimum if s.show_truth else None, color="truth")
     layout = [f"{row}0 {row}1" for row in ("objective", "constraint", "score")]
-    return View(Scene(panels, layout, heights=(10, 8, 13)), caption(s, rounds), readouts)
+    return View(Scene(panels, layout, heights=(12, 8, 13)), caption(s, rounds), readouts)
 
 
 def wasted(s: Run, now: core.Round[Beliefs]) -> int:
@@ -90,7 +102,7 @@ def column(s: Run, side: int, now: core.Round[Beliefs]) -> list[Panel]:
         return [
             [stripes, motifs.truth(GRID[DRAWN], true[DRAWN])] if s.show_truth else None,
             motifs.belief(GRID[DRAWN], drawn, of=symbol, labelled=False),
-            points(now.x[:given], y[:given], size=2, drag="start", remove="start"),
+            points(now.x[:given], y[:given], opacity=0, drag="start", remove="start"),
             points(now.x[given:][-1:], y[given:][-1:], "acquisition", size=8, hollow=True),
             points(now.x[feasible], y[feasible], name="feasible"),
             points(now.x[~feasible], y[~feasible], "chosen", shape="cross", name="infeasible"),
@@ -98,7 +110,11 @@ def column(s: Run, side: int, now: core.Round[Beliefs]) -> list[Panel]:
 
     objective = [layer(OBJECTIVE, fitted.objective, TRUE_F, now.y[:, 0], "f")]
     if fitted.incumbent is not None:
-        objective.append(horizontal(fitted.incumbent, X, "context", dash="dotted", label="f⁺"))
+        objective.append(
+            horizontal(
+                fitted.incumbent, X, "context", dash="dotted", label="best f⁺", label_at=0.45
+            )
+        )
     if s.show_truth and allowed.size:
         top = allowed[TRUE_F[allowed].argmax()]
         star = "feasible optimum"
@@ -109,6 +125,8 @@ def column(s: Run, side: int, now: core.Round[Beliefs]) -> list[Panel]:
             s.threshold, X, "chosen", width=2, label="threshold", label_at=0, drag="threshold"
         ),
     ]
+    if s.show_truth and s.threshold < TRUE_C.max():
+        constraint.append(text(GRID[TRUE_C.argmax()], -0.85, "infeasible", "chosen"))
     title = "EI × PF weighs the constraint" if left else "Plain EI ignores it"
     shared = X.untitled()
     color = method(RULES[side])["color"]

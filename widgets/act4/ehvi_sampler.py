@@ -40,9 +40,9 @@ from widgets.plot import (
     vertical,
 )
 
-WIDTH = Axis("belief width σ", 0, 2)
+WIDTH = Axis("belief width σ", 0, 1.5)
 DRAWS = Axis("draws averaged", 1, 2000, log=True)
-WIDTHS = WIDTH.grid(41)
+WIDTHS = WIDTH.grid(31)
 IN_PLANE = Coordinates(F1.limits, F2.limits)
 SAMPLING = 4  # the step at which draws take over from the single outcome
 SCORES = {
@@ -93,7 +93,7 @@ def view(s: Sampler) -> View:
         outcomes = s.mean + z * sds[-1]
         gains = core.hypervolume_improvement(outcomes, *region)
         spread = core.hypervolume_improvement_sd(s.mean, sds[-1], *region)
-        marks = draw_marks(outcomes, gains, top)
+        marks = draw_marks(outcomes, gains, max(exact["EHVI"], 1))
         right = [average_panel(gains, exact["EHVI"], spread, top), scores_panel]
         readouts |= {
             "average": Readout(gains.mean(), color="acquisition"),
@@ -111,7 +111,7 @@ def view(s: Sampler) -> View:
         right = [scores_panel]
         readouts |= {
             "outcome's HVI": Readout(gain, color="acquisition"),
-            "density over μ's": Readout(relative_density(s), color="belief"),
+            "relative density": Readout(relative_density(s), color="belief"),
         }
         words = outcome_caption(s, gain)
     marks = [plane.front_marks(*region), plane.belief_marks(s.mean, s.sigma, drag="mean"), marks]
@@ -131,7 +131,7 @@ def draw_marks(outcomes: Array, gains: Array, typical: float) -> Marks:
     """A draw's area grows with its gain, from a speck that keeps the smallest visible."""
     useful, shrink = gains > 0, min(1, (160 / len(gains)) ** 0.25)
     x, y = outcomes.T
-    size = shrink * np.sqrt(3 + 40 * gains[useful] / typical)
+    size = shrink * np.sqrt(3 + 14 * gains[useful] / typical)
     return [
         points(x[useful], y[useful], "acquisition", size=size, opacity=0.55, legend="adds area"),
         points(
@@ -173,7 +173,7 @@ def outcome_caption(s: Sampler, gain: float) -> str:
         verdict = "is dominated, so it adds nothing"
     return (
         f"This outcome {verdict}. EHVI weighs the gain of every possible outcome by how likely it "
-        "is; the blue rings are 1, 2 and 3 sds of the belief."
+        "is. The rings are 1, 2 and 3 sds of the belief; density is relative to the mean's."
     )
 
 

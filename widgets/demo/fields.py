@@ -54,7 +54,7 @@ class Slider(Control):
             exact = np.linspace(self.low, self.high, 401)
             slack = np.full(401, (exact[1] - exact[0]) / 2)
         stops = exact.round()
-        for digits in range(0 if self.whole else 9, -1, -1):
+        for digits in range(0 if self.whole else 9, -7, -1):
             stops = np.where(abs(exact.round(digits) - exact) <= slack, exact.round(digits), stops)
         return np.unique(np.append(stops[1:-1], [self.low, self.high])) + 0.0
 

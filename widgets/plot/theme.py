@@ -46,7 +46,7 @@ def _outline(radii: list[float], first_angle: float) -> list[list[float]]:
     return np.round(np.transpose([radii * np.cos(angles), radii * np.sin(angles)]), 2).tolist()
 
 
-_ARM = np.array([0.26 + 0.26j, 0.26 + 1.3j, -0.26 + 1.3j]) * np.exp(0.25j * np.pi)
+_ARM = np.array([0.36 + 0.36j, 0.36 + 1.5j, -0.36 + 1.5j]) * np.exp(0.25j * np.pi)
 
 # Corners around the origin, y upwards, sized to look as large as the unit circle.
 SHAPES: dict[Shape, list[list[float]]] = {

@@ -27,4 +27,4 @@ def serve(notebooks: Path, host: str, port: int, open_browser: bool) -> None:
         check_for_updates_class="jupyterlab.NeverCheckForUpdate",
         extension_manager="readonly",
     )
-    LabApp.launch_instance([], config=config)
+    LabApp.initialize_server(config=config).start()

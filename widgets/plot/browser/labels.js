@@ -36,9 +36,9 @@ export function placeLabels(marks, area, { size, boldFont }, memory) {
       const left = Math.max(Math.min(x - w / 2, area.width - w - 2), 2);
       const top = Math.max(Math.min(y - h / 2, area.height - h), 0);
       const box = { left, top, right: left + w, bottom: top + h };
-      const shift = Math.abs(left + w / 2 - x) + Math.abs(top + h / 2 - y);
+      const shift = Math.abs(left + w / 2 - x) / 5 + Math.abs(top + h / 2 - y);
       const clashes = placed.filter((other) => overlap(box, other)).length;
-      const cost = rank + habit + shift / 5 + 1000 * clashes + inkUnder(box);
+      const cost = rank + habit + shift + 1000 * clashes + inkUnder(box);
       if (cost < best.cost) best = { ...box, cost, id, label };
     }
     memory.set(key, best.id);

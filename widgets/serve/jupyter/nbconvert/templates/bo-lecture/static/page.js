@@ -40,7 +40,7 @@
 
   function openAct(by) {
     const act = acts[acts.findIndex((link) => link.hasAttribute("aria-current")) + by];
-    if (act) location.href = `${act.href}?present${by < 0 ? "#last" : ""}`;
+    if (act) location.href = `${act.pathname}?present${by < 0 ? "#last" : ""}`;
   }
 
   function setPresenting(on) {
@@ -94,6 +94,14 @@
     localStorage.setItem("bo-lecture-theme", dark ? "dark" : "light");
     setTheme(dark);
   };
+
+  // On leaving, Voilà's page asks the server to end its kernel. The server refuses without this
+  // cookie, which standalone Voilà never sets.
+  if (!/\b_xsrf=/.test(document.cookie)) {
+    document.cookie = `_xsrf=${crypto.randomUUID().replaceAll("-", "")}; path=/; samesite=lax`;
+  }
+  // A page that the Back button restores has lost its kernel.
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
   const query = new URLSearchParams(location.search);
   const theme = query.get("theme") ?? localStorage.getItem("bo-lecture-theme");

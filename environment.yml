@@ -1,0 +1,17 @@
+name: bo-lecture
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.9.18,<0.12
+  - ipywidgets>=8.1.5,<9
+  - jupyterlab>=4.4,<5
+  - matplotlib-base>=3.9,<4
+  - nbval>=0.11,<0.12
+  - numpy>=2.0,<3
+  - scipy>=1.14,<2
+  - voila>=0.5.11,<0.6
+  - pip
+  - pip:
+      - --editable .

@@ -1,0 +1,46 @@
+import os
+
+import pytest
+
+from tests.browser.harness import Server, chromium, find_chromium
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if not find_chromium():
+        reason = "no Chromium or Chrome was found; install one, or name it in BO_LECTURE_CHROMIUM"
+        (pytest.fail if os.getenv("CI") == "true" else pytest.skip)(reason)
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="package")
+def voila(browser):
+    with Server("present") as server:
+        yield server
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens pages, and fails the test if one logs an error or asks another host for anything."""
+    contexts, faults = [], []
+
+    def open_page(url, **options):
+        context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}} | options)
+        contexts.append(context)
+        page = context.new_page()
+        origin = "/".join(url.split("/")[:3])
+        own = (origin, f"blob:{origin}", "data:")
+        page.on("request", lambda r: r.url.startswith(own) or faults.append(r.url))
+        page.on("console", lambda m: m.type == "error" and faults.append(f"{m.text} {m.location}"))
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.goto(url)
+        return page
+
+    yield open_page
+    seen = list(faults)
+    for context in contexts:
+        for page in context.pages:
+            page.goto("about:blank")  # lets Voilà's page tell the server to end its kernel
+        context.close()
+    assert not seen

@@ -1,0 +1,55 @@
+"""That the shared settings take effect, in both real servers."""
+
+import nbformat
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.harness import DemoOnPage, Server, run_all_cells, write_notebook
+
+# Runs inside the server, and reports the option on each socket that carries a kernel's messages.
+REPORT_NODELAY = """
+import socket
+from jupyter_server.services.kernels.websocket import KernelWebsocketHandler as Handler
+receive = Handler.on_message
+def on_message(self, message):
+    option = self.ws_connection.stream.socket.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+    print("nodelay", bool(option), flush=True)
+    return receive(self, message)
+Handler.on_message = on_message
+"""
+
+
+@pytest.mark.parametrize("command", ["present", "lab"])
+def test_nagles_algorithm_is_off(new_page, tmp_path, command):
+    write_notebook(
+        tmp_path / "probe.ipynb", "import ipywidgets; ipywidgets.Button(description='here')"
+    )
+    with Server(command, tmp_path, prelude=REPORT_NODELAY) as server:
+        page = new_page(server.url("probe"))
+        if command == "lab":
+            run_all_cells(page)
+        page.get_by_role("button", name="here").wait_for()
+        page.goto("about:blank")
+        assert "nodelay True" in server.output()
+        assert "nodelay False" not in server.output()
+
+
+def test_leaving_a_page_ends_its_kernel(new_page, tmp_path):
+    write_notebook(tmp_path / "probe.ipynb", "import widgets; widgets.length_scale_dial()")
+    with Server("present", tmp_path, preheat_kernel=False) as server:
+        page = new_page(server.url("probe"))
+        DemoOnPage(page, "length_scale_dial").ready()
+        (kernel,) = psutil.Process(server.process.pid).children()
+        page.goto("about:blank")
+        assert psutil.wait_procs([kernel], timeout=20)[1] == []
+
+
+def test_a_study_cell_is_not_run_and_a_failing_cell_shows_while_presenting(new_page, tmp_path):
+    study = nbformat.v4.new_code_cell("open('ran', 'w')", metadata={"tags": ["study"]})
+    write_notebook(tmp_path / "probe.ipynb", study, "1 / 0")
+    with Server("present", tmp_path, preheat_kernel=False) as server:
+        page = new_page(server.url("probe") + "?present")
+        expect(page.get_by_text("division by zero")).to_be_visible(timeout=30_000)
+        page.goto("about:blank")
+    assert not (tmp_path / "ran").exists()

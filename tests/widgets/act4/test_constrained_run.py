@@ -1,0 +1,56 @@
+import pytest
+from pytest import approx
+
+import widgets
+from tests.widgets.driving import Page
+from widgets.act4._constrained_runs import GRID, measure, run
+
+SLIDE_61 = {
+    "EI × PF": (
+        [0, 0.2175, 0.285, 1, 0.425, 0.2375, 0.885, 0.235, 0.2325, 0.2325],
+        [0.5, 0.24016, 0.08709, 0.04141, 0.02795, 0.01377, 0.0047, 0.00365, 0.00245, 0.00199],
+        [0.2714, 1.1158, 1.1158, 1.1158, 1.1158, 1.1263, 1.1263, 1.1272, 1.1274, 1.1274],
+        1,
+    ),
+    "EI": (
+        [0.93, 0.745, 0, 0.3, 0.7275, 0.18, 0.425, 0.725, 0.725, 0.725],
+        [0.13725, 0.08153, 0.03946, 0.02287, 0.01908, 0.0118, 0.0065, 0.00343, 0.00239, 0.00193],
+        [0.4171, 0.4171, 0.4171, 0.9147, 0.9147, 1.0004, 1.0004, 1.0004, 1.0004, 1.0004],
+        5,
+    ),
+}
+
+
+@pytest.mark.parametrize("rule", SLIDE_61)
+def test_slide_61(rule):
+    queries, peaks, bests, infeasible = SLIDE_61[rule]
+    demo = widgets.constrained_run()
+    assert demo.readouts[f"{rule}: best feasible"] is None
+    for turn in range(10):
+        now = run(rule, turn, 0, (0.1, 0.13), (0.62, 0.8), {})
+        assert now.proposal == approx(queries[turn], abs=1e-9)
+        assert now.belief.score.max() == approx(peaks[turn], abs=1e-5)
+        demo.step()
+        assert demo.readouts[f"{rule}: best feasible"] == approx(bests[turn], abs=1e-4)
+    assert demo.readouts[f"{rule}: infeasible"] == infeasible
+    assert demo.readouts["feasible optimum"] == approx(1.12745, abs=1e-5)
+
+
+def test_the_problem_is_the_slides():
+    objective, constraint = measure(GRID).T
+    assert GRID[constraint > 0][[0, -1]] == approx([0.5533, 0.8875], abs=0.0025)
+    assert objective.max() == approx(1.43415, abs=1e-5)
+
+
+def test_a_query_by_hand_takes_one_sides_turn():
+    page = Page(widgets.constrained_run())
+    page.gesture("click", "query 1", 0.2325, 0)
+    shown = page.widget.readouts
+    assert shown["EI: best feasible"] == approx(1.1274, abs=1e-4)
+    assert shown["EI × PF: best feasible"] == approx(0.2714, abs=1e-4)
+
+
+def test_a_loose_threshold_allows_the_tall_peak():
+    shown = widgets.constrained_run(step=10, threshold=1).readouts
+    assert shown["EI × PF: best feasible"] == approx(1.434, abs=2e-3)
+    assert shown["EI: infeasible"] == 0

@@ -1,0 +1,81 @@
+import socket
+import subprocess
+import sys
+import time
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, Request, build_opener
+
+import nbformat
+import psutil
+import pytest
+
+from tests.browser.harness import Server
+from widgets.serve import cli
+
+direct = build_opener(ProxyHandler({}))
+
+
+@pytest.fixture
+def busy_port():
+    with socket.create_server(("127.0.0.1", 0)) as holder:
+        yield holder.getsockname()[1]
+
+
+@pytest.mark.parametrize("command", ["present", "lab"])
+def test_a_busy_port_is_explained(command, busy_port):
+    with pytest.raises(SystemExit, match=f"port {busy_port}: another program is using it"):
+        cli.main([command, "--port", str(busy_port)])
+
+
+def test_a_busy_default_port_gives_way(busy_port, capsys):
+    port = cli._choose_port(None, busy_port)
+    assert port != busy_port
+    assert f"Using port {port}" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("port", ["0", "70000", "eighty"])
+def test_an_impossible_port_is_refused(port, capsys):
+    with pytest.raises(SystemExit):
+        cli.main(["present", "--port", port])
+    assert "from 1 to 65535" in capsys.readouterr().err
+
+
+def test_the_command_line_imports_nothing_heavy():
+    probe = "import sys, widgets.serve.cli; sys.exit('numpy' in sys.modules)"
+    assert subprocess.call([sys.executable, "-c", probe]) == 0
+
+
+def kernels(server):
+    return psutil.Process(server.process.pid).children(recursive=True)
+
+
+@pytest.mark.parametrize("command", ["present", "lab"])
+def test_it_listens_on_loopback_and_ctrl_c_leaves_no_kernel(command):
+    with Server(command) as server:
+        if command == "lab":
+            token = server.address.partition("?")[2]
+            direct.open(Request(f"{server.origin}/api/kernels?{token}", data=b"{}")).close()
+        else:
+            assert direct.open(server.address).url.endswith("/index.ipynb")
+        deadline = time.monotonic() + 30
+        while not kernels(server) and time.monotonic() < deadline:
+            time.sleep(0.1)
+        started = kernels(server)
+        assert started
+        sockets = psutil.Process(server.process.pid).net_connections()
+        assert {s.laddr.ip for s in sockets if s.status == "LISTEN"} == {"127.0.0.1"}
+        with pytest.raises(HTTPError, match="403"):
+            page = server.url("index")
+            direct.open(Request(page, headers={"Host": "elsewhere.invalid"}))
+        server.interrupt()
+        assert psutil.wait_procs(started, timeout=10)[1] == []
+        assert "Traceback" not in server.output()
+
+
+def test_refresh_leaves_a_failing_notebook_as_it_was(tmp_path):
+    path = tmp_path / "broken.ipynb"
+    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("1 / 0")]), path)
+    before = path.read_bytes()
+    with pytest.raises(SystemExit, match="ZeroDivisionError"):
+        cli.main(["refresh", str(path)])
+    assert path.read_bytes() == before
