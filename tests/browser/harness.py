@@ -129,6 +129,22 @@ def run_all_cells(page):
     page.locator(".lm-Menu [data-command='runmenu:run-all']").click()
 
 
+@contextmanager
+def open_notebook(browser, server, notebook):
+    """A page with the notebook running, under either server. Its kernel ends with it."""
+    page = browser.new_page(viewport={"width": 1400, "height": 900})
+    page.goto(server.url(notebook))
+    if server.command == "lab":
+        run_all_cells(page)
+    yield page
+    page.goto("about:blank")
+    if server.command == "lab":
+        token = server.address.partition("?")[2]
+        for session in page.request.get(f"{server.origin}/api/sessions?{token}").json():
+            page.request.delete(f"{server.origin}/api/sessions/{session['id']}?{token}")
+    page.close()
+
+
 class DemoOnPage:
     def __init__(self, page, name):
         self.page = page

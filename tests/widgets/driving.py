@@ -45,7 +45,7 @@ class Page:
         """(panel, kind, target, how many points) for all that the painted picture offers."""
         for panel in self.frame["scene"]["panels"]:
             for holder in [panel, *panel["marks"]]:
-                count = holder["x"]["columns"] if holder.get("kind") == "Dots" else None
+                count = holder["columns"] if holder.get("kind") == "Dots" else None
                 for kind in ("click", "drag", "remove"):
                     if holder.get(kind) and count != 0:
                         yield panel, kind, holder[kind], count

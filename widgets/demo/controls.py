@@ -6,6 +6,7 @@ from typing import Any
 
 import ipywidgets as ipw
 import numpy as np
+from traitlets import Int
 
 from widgets.demo.fields import Choice, Control, Slider
 from widgets.demo.player import Player
@@ -13,6 +14,13 @@ from widgets.demo.spec import field_kinds
 
 Action = Callable[[], object]
 OPENING = "The slide's state"
+
+
+class QuietSlider(ipw.SelectionSlider):
+    """Goes by index, because a FloatSlider answers a value from Python with a rounded one, which
+    arrives late and would fight a drag in the picture. It sends no echo, to save a message."""
+
+    index = Int(0).tag(sync=True, echo_update=False)
 
 
 class Controls:
@@ -64,10 +72,8 @@ class Controls:
         trait, value = _position(kind, getattr(self._player.state, name))
         common = {"description": kind.label, "layout": self._layout, trait: value}
         if isinstance(kind, Slider):
-            # By index, because a FloatSlider answers a value from Python with a rounded one,
-            # which arrives late and would fight a drag in the picture.
             texts = [np.format_float_positional(v, trim="-").replace("-", "−") for v in kind.stops]
-            widget = ipw.SelectionSlider(
+            widget = QuietSlider(
                 options=list(zip(texts, kind.stops.tolist(), strict=True)),
                 behavior="snap",
                 **common,

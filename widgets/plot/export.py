@@ -65,7 +65,7 @@ def to_figure(scene: Scene, title: str = "", caption: str = "") -> Picture:
 
 def _draw_panel(ax: Axes, panel: Panel) -> None:
     key: dict[str, Artist] = {}
-    for mark in panel.primitives():
+    for mark in panel.primitives:
         if isinstance(mark, Path):
             key[mark.legend] = _draw_path(ax, mark)
         elif isinstance(mark, Dots):
@@ -156,7 +156,7 @@ def _draw_dots(ax: Axes, mark: Dots) -> Artist:
 
 def _place_labels(ax: Axes, panel: Panel) -> None:
     curves = [line.get_path().transformed(ax.transData) for line in ax.lines]
-    dots = [np.column_stack([m.x, m.y]) for m in panel.primitives() if isinstance(m, Dots)]
+    dots = [np.column_stack([m.x, m.y]) for m in panel.primitives if isinstance(m, Dots)]
     spots = ax.transData.transform(np.vstack([np.empty((0, 2)), *dots]))
     taken: list[Bbox] = []
 
@@ -172,7 +172,7 @@ def _place_labels(ax: Axes, panel: Panel) -> None:
         covered = min(box.padded(4).count_contains(spots), 3)
         return 10 * outside + 20 * box.count_overlaps(taken) + crossed + covered
 
-    for label in (mark for mark in panel.primitives() if isinstance(mark, Label)):
+    for label in (mark for mark in panel.primitives if isinstance(mark, Label)):
         anchors = [
             (x, y)
             for x, y in zip(label.x, label.y, strict=True)

@@ -7,17 +7,19 @@ name     what hovering calls the mark; the label or legend by default
 click, drag, remove   names of the demo's gestures that the mark reports
 """
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core.checks import Array, finite
+from core.checks import Array
 from widgets.plot.scene import Axis, Dots, Label, Marks, Path, Raster, Side
 from widgets.plot.theme import Dash, Shape
 
 # How many places along a curve its label may choose from.
 ANCHORS = 17
+GAP = 5.0
 
 
 def line(
@@ -81,7 +83,7 @@ def band(
 ) -> Marks:
     """The area between two curves. Its label sits just inside the upper one."""
     (x, low), (_, high) = _rows(x, low), _rows(x, high)
-    outline = np.hstack([x, x[:, ::-1]]), np.hstack([low, high[:, ::-1]])
+    outline = np.concatenate([x, x[:, ::-1]], 1), np.concatenate([low, high[:, ::-1]], 1)
     area = polygon(*outline, color, fill=fill, legend=legend, name=name or label or legend)
     return area, _along(x, high, label, color, label_at, "below")
 
@@ -152,7 +154,7 @@ def points(
 ) -> Marks:
     """Markers of radius `size`. One label serves them all."""
     xs, ys = _rows(x, y)
-    sizes = np.broadcast_to(finite("size", size), xs.size)
+    sizes = np.full(xs.size, size, dtype=float)
     dots = Dots(
         x=xs.ravel(),
         y=ys.ravel(),
@@ -177,7 +179,7 @@ def text(
     color: str = "data",
     *,
     side: Side = "center",
-    gap: float = 5.0,
+    gap: float = GAP,
 ) -> Marks:
     """Words at (x, y), or to one side of it. Further entries in x and y are fallback places."""
     if not words:
@@ -195,24 +197,27 @@ def image(
     name: str = "",
 ) -> Marks:
     """A heat map over the whole panel, row 0 at the bottom. `low_color` makes it diverge."""
-    cells = finite("a heat map's values", values)
+    cells = np.asarray(values, dtype=float)
     if cells.ndim != 2 or not limits[0] < limits[1]:
         raise ValueError(f"a heat map needs rows and rising limits, got {cells.shape}, {limits}")
     return Raster(values=cells, limits=limits, color=color, low_color=low_color, name=name)
 
 
 def _rows(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
-    x, y = np.atleast_2d(finite("a mark's x", x), finite("a mark's y", y))
-    if x.shape != y.shape:
-        x, y = np.broadcast_arrays(x, y)
-    return x, y
+    x, y = np.array(x, dtype=float, ndmin=2), np.array(y, dtype=float, ndmin=2)
+    return (x, y) if x.shape == y.shape else (x + np.zeros(y.shape), y + np.zeros(x.shape))
 
 
 def _along(x: Array, y: Array, label: str, color: str, preferred: float, side: Side) -> Marks:
     """A label with anchors along the first curve, nearest to the preferred place first."""
     if not label or not x.size:
         return None
+    corners = _anchor_order(x.shape[1], preferred)
+    return Label(x=x[0][corners], y=y[0][corners], text=label, color=color, side=side, gap=GAP)
+
+
+@lru_cache(maxsize=256)
+def _anchor_order(corners: int, preferred: float) -> np.ndarray:
     places = np.linspace(0, 1, ANCHORS)
     places = np.append(preferred, places[np.argsort(abs(places - preferred))])
-    corners = np.rint(places * (x.shape[1] - 1)).astype(int)
-    return text(x[0, corners], y[0, corners], label, color, side=side)
+    return np.rint(places * (corners - 1)).astype(int)

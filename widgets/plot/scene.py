@@ -3,7 +3,7 @@
 Positions are in data coordinates. Widths and sizes are in pixels at 14 px text, and grow with it.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
@@ -17,7 +17,7 @@ from widgets.plot.theme import Dash, Shape
 Side = Literal["above", "below", "left", "right", "center"]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(eq=False, kw_only=True)
 class Path:
     """Polylines, one a row of x and y. Filled when `fill` > 0, stroked when `width` > 0."""
 
@@ -35,7 +35,7 @@ class Path:
     drag: str = ""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(eq=False, kw_only=True)
 class Dots:
     x: Array
     y: Array
@@ -51,7 +51,7 @@ class Dots:
     remove: str
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(eq=False, kw_only=True)
 class Label:
     """Text at the first of several anchors where it finds room."""
 
@@ -63,7 +63,7 @@ class Label:
     gap: float
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(eq=False, kw_only=True)
 class Raster:
     """Cells that fill the panel; row 0 is at the bottom."""
 
@@ -98,7 +98,7 @@ class Axis:
 
     def grid(self, count: int) -> Array:
         """`count` values from end to end, evenly spaced on the screen."""
-        return (np.geomspace if self.log else np.linspace)(self.low, self.high, count)
+        return _grid(self.low, self.high, self.log, count)
 
     def untitled(self) -> "Axis":
         return replace(self, title="")
@@ -108,7 +108,7 @@ class Axis:
         return ticks if self.title else tuple((value, "") for value, _ in ticks)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Panel:
     """One pair of axes. `click` and `drag` name the gestures that its background reports."""
 
@@ -123,10 +123,12 @@ class Panel:
     square: bool = False
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "marks", tuple(_flatten(self.marks)))
-
-    def primitives(self) -> Iterator[Primitive]:
-        return _flatten(self.marks)
+        self.marks = self.primitives = _flatten(self.marks, [])
+        values = [
+            v.ravel() for m in self.primitives for v in vars(m).values() if type(v) is np.ndarray
+        ]
+        if values and not np.isfinite(np.concatenate(values)).all():
+            raise ValueError(f"panel {self.name!r} would draw NaN or infinity")
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,12 +173,20 @@ def superscript(power: int) -> str:
     return str(power).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
 
 
-def _flatten(marks: Marks) -> Iterator[Primitive]:
-    if isinstance(marks, Path | Dots | Label | Raster):
-        yield marks
+def _flatten(marks: Marks, found: list[Primitive]) -> list[Primitive]:
+    if isinstance(marks, Primitive):
+        found.append(marks)
     elif marks is not None:
         for mark in marks:
-            yield from _flatten(mark)
+            _flatten(mark, found)
+    return found
+
+
+@lru_cache(maxsize=256)
+def _grid(low: float, high: float, log: bool, count: int) -> Array:
+    values = (np.geomspace if log else np.linspace)(low, high, count)
+    values.flags.writeable = False
+    return values
 
 
 @lru_cache(maxsize=256)

@@ -9,26 +9,30 @@ from widgets.plot import theme
 from widgets.plot.scene import Axis, Dots, Panel, Path, Primitive, Raster, Scene
 
 Json = dict[str, Any]
+PANEL_FIELDS = ("name", "title", "title_color", "click", "drag", "square")
 
 
 def encode(scene: Scene) -> tuple[Json, bytes]:
-    """An array becomes {"span": [start, end], "columns": n}, counted in floats."""
+    """A mark's `spans` say where its arrays lie, in floats. Empty and zero fields are left out."""
     arrays = [np.zeros(0)]
     used = 0
 
-    def pack(value: Any) -> Any:
+    def mark_json(mark: Primitive) -> Json:
         nonlocal used
-        if not isinstance(value, np.ndarray):
-            return value
-        arrays.append(value.ravel())
-        used += value.size
-        return {"span": [used - value.size, used], "columns": value.shape[-1]}
+        fields: Json = {"spans": {}}
+        for name, value in _mark(mark).items():
+            if isinstance(value, np.ndarray):
+                fields.setdefault("columns", value.shape[-1])
+                fields["spans"][name] = used, (used := used + value.size)
+                arrays.append(value.ravel())
+            elif value:
+                fields[name] = value
+        return fields
 
     def panel_json(panel: Panel) -> Json:
-        marks = [
-            {key: pack(value) for key, value in _mark(mark).items()} for mark in panel.primitives()
-        ]
-        return vars(panel) | {"x": _axis(panel.x), "y": _axis(panel.y), "marks": marks}
+        plain = {name: getattr(panel, name) for name in PANEL_FIELDS}
+        marks = [mark_json(mark) for mark in panel.primitives]
+        return plain | {"x": _axis(panel.x), "y": _axis(panel.y), "marks": marks}
 
     widths, heights = scene.ratios
     panels = [panel_json(panel) for panel in scene.panels]

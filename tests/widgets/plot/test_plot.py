@@ -18,9 +18,9 @@ def test_arrays_travel_in_one_buffer():
     )
     floats = np.frombuffer(buffer, "<f4")
     dots, curves = content["panels"][0]["marks"]
-    assert floats[slice(*dots["y"]["span"])].tolist() == [3, 4]
-    assert floats[slice(*curves["y"]["span"])].tolist() == [5, 6, 7, 8]
-    assert curves["y"]["columns"] == 2
+    assert floats[slice(*dots["spans"]["y"])].tolist() == [3, 4]
+    assert floats[slice(*curves["spans"]["y"])].tolist() == [5, 6, 7, 8]
+    assert curves["columns"] == 2
 
 
 def test_ticks_are_round():
@@ -40,7 +40,7 @@ def test_ticks_are_round():
 
 def test_nan_is_never_drawn():
     with pytest.raises(ValueError, match="NaN"):
-        plot.line([0, 1], [0, np.nan], "belief")
+        scene(plot.line([0, 1], [0, np.nan], "belief"))
 
 
 def test_every_mark_exports_with_its_data():

@@ -32,12 +32,8 @@ function outbox(model) {
 function unpack(scene, { buffer, byteOffset, byteLength }) {
   const floats = new Float32Array(buffer.slice(byteOffset, byteOffset + byteLength));
   const withArrays = (mark) => {
-    const filled = { ...mark };
-    for (const [name, value] of Object.entries(mark)) {
-      if (!value?.span) continue;
-      filled[name] = floats.subarray(...value.span);
-      filled.columns ??= value.columns;
-    }
+    const filled = { width: 0, fill: 0, opacity: 0, gap: 0, dash: [], shape: [], ...mark };
+    for (const name in mark.spans) filled[name] = floats.subarray(...mark.spans[name]);
     return filled;
   };
   return scene.panels.map((panel) => ({ ...panel, marks: panel.marks.map(withArrays) }));
@@ -60,7 +56,7 @@ function render({ model, el }) {
 
   const { send, next, sender } = outbox(model);
   const views = () => [...grid.children].map((element) => element.view);
-  let root, latest, type, scheduled;
+  let root, latest, type;
   let painted = 0;
   let resized = true;
 
@@ -103,7 +99,6 @@ function render({ model, el }) {
   }
 
   function paint() {
-    scheduled = false;
     if (!latest || (resized && !picture.offsetWidth)) return;
     if (resized) {
       const { fontSize, fontFamily } = getComputedStyle(grid);
@@ -116,21 +111,18 @@ function render({ model, el }) {
     latest.counted = true;
   }
 
-  function schedule() {
-    scheduled ||= requestAnimationFrame(paint);
-  }
-
   function onFrame(frame, [buffer]) {
     if (!root) return;
+    const ours = frame.answers === sender;
+    if (ours) next(); // first, so that Python works on the next input while this one is painted
     latest = { frame, buffer };
-    schedule();
-    if (frame.answers !== sender) return;
-    next();
+    paint();
+    if (!ours) return;
     const leave = { bubbles: true, detail: frame.leave };
     if (frame.leave) root.dispatchEvent(new CustomEvent("demo-leave", leave));
   }
 
-  const refresh = () => ((resized = true), schedule());
+  const refresh = () => ((resized = true), requestAnimationFrame(paint));
   const sizes = new ResizeObserver(refresh);
   sizes.observe(picture);
   const theme = new MutationObserver(refresh);

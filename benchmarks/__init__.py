@@ -1,0 +1,1 @@
+"""Timings in a real browser. Run each from the repository root: `python -m benchmarks.<name>`."""
