@@ -1,7 +1,6 @@
 """The widget that paints frames in the browser and reports gestures. See `browser/painter.js`."""
 
 import re
-from base64 import b64encode
 from pathlib import Path
 
 import anywidget
@@ -11,18 +10,12 @@ from widgets.plot import theme
 BROWSER = Path(__file__).with_name("browser")
 
 
-def _module(name: str) -> str:
-    """A module's source with its imports as data URLs: anywidget serves one file, from a blob."""
-
-    def inline(match: re.Match[str]) -> str:
-        source = b64encode(_module(match[1]).encode()).decode()
-        return f'from "data:text/javascript;base64,{source}"'
-
-    return re.sub(r'from "\./(\w+\.js)"', inline, (BROWSER / name).read_text(encoding="utf-8"))
+def _joined(pattern: str) -> str:
+    return "".join(file.read_text(encoding="utf-8") for file in sorted(BROWSER.glob(pattern)))
 
 
 class Painter(anywidget.AnyWidget):
-    _esm = _module("painter.js")
-    _css = theme.css_variables() + "".join(
-        sheet.read_text(encoding="utf-8") for sheet in sorted(BROWSER.glob("*.css"))
-    )
+    # anywidget loads one module, from a blob, where relative imports cannot resolve. So the files
+    # are joined, and their top-level names must differ.
+    _esm = re.sub(r"^import .*\n|^export (?!default)", "", _joined("*.js"), flags=re.MULTILINE)
+    _css = theme.css_variables() + _joined("*.css")
