@@ -124,7 +124,7 @@ def demos_in(notebook):
 
 def run_all_cells(page):
     """In JupyterLab, through its menu as a student would."""
-    page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+    page.locator("#jp-main-statusbar").get_by_text("| Idle").wait_for()
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.locator(".lm-Menu [data-command='runmenu:run-all']").click()
 

@@ -52,6 +52,9 @@ def test_reading_on_a_phone_in_the_dark(new_page, voila, act):
     assert not {name: found for name, found in faults.items() if found}
     expect(page.locator("body")).to_have_css("background-color", "rgb(17, 17, 17)")
     expect(page.locator("mjx-container").first).to_be_visible()
+    page.wait_for_function(
+        "[...document.fonts].some(f => f.family.includes('MJX') && f.status == 'loaded')"
+    )
     prose = page.locator("#rendered_cells").inner_text()
     assert "$" not in prose
     assert page.locator("mjx-merror").count() == 0

@@ -88,7 +88,13 @@ def view(s: Dial) -> View:
     evidence = Axis("log evidence", -3.7 * span, 2.6 * span)
     terms = [
         line(
-            SWEEP, along.data_fit, TERMS["data fit"], dash="dashed", label="data fit", label_at=0.1
+            SWEEP,
+            along.data_fit,
+            TERMS["data fit"],
+            dash="dashed",
+            label="data fit",
+            label_at=0.1,
+            side="below",
         ),
         line(SWEEP, along.simplicity, TERMS["simplicity"], dash="dashdot", label="simplicity"),
         line(

@@ -114,7 +114,8 @@ def view(s: Sampler) -> View:
             "relative density": Readout(relative_density(s), color="belief"),
         }
         words = outcome_caption(s, gain)
-    marks = [plane.front_marks(*region), plane.belief_marks(s.mean, s.sigma, drag="mean"), marks]
+    scenery = [plane.front_marks(*region), plane.belief_marks(s.mean, s.sigma, drag="mean")]
+    marks = [marks, scenery] if sampling(s) else [scenery, marks]  # handles go on top
     panels = [Panel("plane", F1, F2, marks, click="front"), *right]
     layout = [f"plane {panel.name}" for panel in right]
     return View(Scene(panels, layout, widths=(7, 5)), words, readouts)

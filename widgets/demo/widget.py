@@ -77,7 +77,8 @@ class DemoWidget(ipw.VBox):
         demo, view = self._player.demo, self._player.view
         if not captioned:
             return to_figure(view.scene)
-        readouts = "   ·   ".join(f"{name} {value}" for name, value in view.readouts.items())
+        unbroken = (f"{n} {v}".replace(" ", "\N{NO-BREAK SPACE}") for n, v in view.readouts.items())
+        readouts = "  ·  ".join(unbroken)
         return to_figure(
             view.scene, f"{demo.title} ({demo.citation})", f"{readouts}\n{view.caption}"
         )

@@ -64,6 +64,7 @@ def to_figure(scene: Scene, title: str = "", caption: str = "") -> Picture:
 
 
 def _draw_panel(ax: Axes, panel: Panel) -> None:
+    _draw_axes(ax, panel)
     key: dict[str, Artist] = {}
     for mark in panel.primitives:
         if isinstance(mark, Path):
@@ -74,7 +75,6 @@ def _draw_panel(ax: Axes, panel: Panel) -> None:
             colors = theme.colormap(mark.color, mark.low_color, "light")
             x, y = panel.x.grid(mark.values.shape[1] + 1), panel.y.grid(len(mark.values) + 1)
             ax.pcolormesh(x, y, mark.values, cmap=colors, clim=mark.limits, rasterized=True)
-    _draw_axes(ax, panel)
     key.pop("", None)
     columns = max(1, int(ax.get_position().width * 130 / max(map(len, key), default=1) / 1.2))
     if key:
@@ -141,16 +141,20 @@ def _draw_path(ax: Axes, mark: Path) -> Artist:
 def _draw_dots(ax: Axes, mark: Dots) -> Artist:
     corners = theme.SHAPES[mark.shape]
     reach = np.abs(corners).max() if corners else 1  # matplotlib scales a marker to its extent
+    (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
+    shown = (left <= mark.x) & (mark.x <= right) & (bottom <= mark.y) & (mark.y <= top)
     return ax.scatter(
-        mark.x,
-        mark.y,
-        s=(2 * reach * mark.size * POINTS_PER_PIXEL) ** 2,
+        mark.x[shown],
+        mark.y[shown],
+        s=(2 * reach * mark.size[shown] * POINTS_PER_PIXEL) ** 2,
         marker=Outline([*corners, corners[0]], closed=True) if corners else "o",
         facecolor="none" if mark.hollow else INK[mark.color],
         edgecolor=INK[mark.color if mark.hollow else "paper"],
         linewidth=1.3 if mark.hollow else 0.4,
         alpha=mark.opacity,
         zorder=3,
+        clip_on=False,
+        in_layout=False,
     )
 
 

@@ -10,7 +10,8 @@ from traitlets.config import Config
 from widgets.course import ACTS
 from widgets.plot.theme import css_variables
 
-# Holds nbconvert/templates/bo-lecture. A `voila` folder here would hide Voilà's own themes.
+# Jupyter's data and config folder for this project. The template is under `nbconvert`, because
+# a `voila` folder here would hide Voilà's own themes.
 DATA = Path(__file__).with_name("jupyter")
 THREAD_LIMITS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
@@ -25,9 +26,8 @@ class PromptConnection(ZMQChannelsWebsocketConnection):
 
 def configure(config: Config) -> Config:
     """Add the shared settings to a server's `config`, and to the environment of its kernels."""
-    os.environ["JUPYTER_PATH"] = os.pathsep.join(
-        filter(None, [str(DATA), os.getenv("JUPYTER_PATH")])
-    )
+    for name in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH"):
+        os.environ[name] = os.pathsep.join(filter(None, [str(DATA), os.getenv(name)]))
     for name in THREAD_LIMITS:  # the matrices are small, and a thread pool only slows them
         os.environ.setdefault(name, "1")
     config.ServerApp.kernel_websocket_connection_class = PromptConnection
