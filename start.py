@@ -13,30 +13,32 @@ PYTHON = str(ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/py
 
 def install(target: str) -> None:
     """Does nothing, and so needs no network, once this version of the project is installed."""
-    stamp = ENVIRONMENT / f"installed{target[1:]}"
-    wanted = str(ROOT).encode() + (ROOT / "pyproject.toml").read_bytes()
-    if stamp.exists() and stamp.read_bytes() == wanted and Path(PYTHON).exists():
+    stamp = ENVIRONMENT / "installed"
+    version = str(ROOT).encode() + (ROOT / "pyproject.toml").read_bytes()
+    enough = [version + target.encode(), version + b".[test]"]
+    if stamp.exists() and stamp.read_bytes() in enough and Path(PYTHON).exists():
         return
     print(f"Setting up {ENVIRONMENT}. This takes a minute or two, once.", flush=True)
     venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     if subprocess.call([PYTHON, "-m", "pip", "install", "--editable", target]):
-        sys.exit(
-            "The set-up failed; pip says why above. It needs the network. Run it again to resume."
-        )
-    stamp.write_bytes(wanted)
+        sys.exit("The set-up failed; pip says why above. It needs the network. Run it again.")
+    stamp.write_bytes(enough[0])
 
 
-if __name__ == "__main__":
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit(f"This needs Python 3.11 or newer, and you ran it with {sys.version.split()[0]}.")
-    words = sys.argv[1:]
+def main(words: list[str]) -> int:
     name, *options = words if words and not words[0].startswith("-") else ["present", *words]
     os.chdir(ROOT)
     install(".[test]" if name == "test" else ".")
     command = [PYTHON, "-m", *(["pytest"] if name == "test" else ["widgets.serve", name]), *options]
     if os.name != "nt":
         os.execv(PYTHON, command)
+    return subprocess.Popen(command).wait()
+
+
+if __name__ == "__main__":
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit(f"This needs Python 3.11 or newer, and you ran it with {sys.version.split()[0]}.")
     try:
-        sys.exit(subprocess.Popen(command).wait())
-    except KeyboardInterrupt:  # the command gets Ctrl-C too, and stops by itself
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:  # whatever is running gets Ctrl-C too, and stops by itself
         sys.exit(130)
