@@ -7,12 +7,25 @@ from core.acquisition import (
     best_feasible,
     constrained_expected_improvement,
     expected_improvement,
+    improvement_slopes,
+    input_gradient,
+    log_expected_improvement,
     probability_of_feasibility,
     probability_of_improvement,
     upper_confidence_bound,
 )
-from core.gp import GP, Evidence, Posterior, Prediction, best_length_scale, evidence_by_length_scale
-from core.kernels import Kernel, Matern12, Matern32, Matern52, Radial, SquaredExponential
+from core.fitting import best_length_scale, climb_evidence, evidence_by_length_scale, fit
+from core.gp import GP, Evidence, Posterior, Prediction
+from core.kernels import (
+    Kernel,
+    Linear,
+    Matern12,
+    Matern32,
+    Matern52,
+    Periodic,
+    Radial,
+    SquaredExponential,
+)
 from core.loop import Round, search
 from core.multiobjective import (
     expected_hypervolume_improvement,

@@ -37,6 +37,12 @@ def single(name: str, array: Array) -> float:
     return float(array)
 
 
+def count(name: str, value: int, least: int = 0) -> int:
+    if not isinstance(value, int | np.integer) or value < least:
+        raise ValueError(f"{name} must be a whole number, {least} or more, got {value!r}")
+    return int(value)
+
+
 def points(name: str, value: ArrayLike, inputs: int | None = None) -> Array:
     """An (n, d) array. A flat array is n points of one input; an empty one fits any d."""
     array = finite(name, value)

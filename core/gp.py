@@ -7,10 +7,11 @@
     L       the lower Cholesky factor: L Lᵀ = C
 
 Slide 19 says μ = kᵀ C⁻¹ y and σ² = k(at, at) - kᵀ C⁻¹ k. With v = L⁻¹ k and w = L⁻¹ y these are
-μ = vᵀ w and σ² = k(at, at) - vᵀ v, so no matrix is ever inverted.
+μ = vᵀ w and σ² = k(at, at) - vᵀ v, so predicting inverts no matrix.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from scipy.linalg.blas import dtrsm
 
 from core import checks
 from core.checks import Array, Seed
-from core.kernels import Kernel, Radial
+from core.kernels import Kernel
 
 # The least noise variance, as a share of the prior variance. It lets exact observations coincide.
 NOISE_FLOOR = 1e-10
@@ -52,6 +53,14 @@ class GP:
         checks.single("noise_sd", checks.non_negative("noise_sd", self.noise_sd))
         checks.single("mean", checks.finite("mean", self.mean))
 
+    @property
+    def parameters(self) -> list[tuple[str, float]]:
+        """The kernel's, then the noise sd."""
+        return [*self.kernel.parameters, ("noise_sd", self.noise_sd)]
+
+    def with_parameters(self, values: Array) -> "GP":
+        return GP(self.kernel.with_parameters(values[:-1]), float(values[-1]), self.mean)
+
     def condition(self, x: ArrayLike = (), y: ArrayLike = ()) -> "Posterior":
         """The belief after observing y at x. With no data it is the prior."""
         x = checks.points("x", x).copy()
@@ -73,18 +82,34 @@ class Posterior:
     def predict(self, at: ArrayLike) -> Prediction:
         """Mean and sd of f itself; a new measurement adds the noise variance to sd²."""
         at, v = self._whiten(at)
-        variance = self.prior.kernel.variances(at) - np.einsum("nm,nm->m", v, v)
-        return Prediction(self.prior.mean + self.w @ v, np.sqrt(np.maximum(variance, 0)))
+        return Prediction(self.prior.mean + self.w @ v, self._sd(at, v))
 
-    def covariance(self, at: ArrayLike) -> Array:
-        """The (m, m) joint covariance of f."""
+    def gradients(self, at: ArrayLike) -> Prediction:
+        """∂mean/∂x and ∂sd/∂x, each (m, d). Where the sd is zero, so is its gradient."""
+        kernel = self.prior.kernel
         at, v = self._whiten(at)
-        return self.prior.kernel(at, at) - v.T @ v
+        of_mean, of_variance = np.zeros(at.shape), kernel.variance_gradient(at)
+        if v.size:
+            of_mean = kernel.input_gradient(
+                self.x, at, np.broadcast_to(self.alpha[:, None], v.shape)
+            )
+            of_variance -= 2 * kernel.input_gradient(self.x, at, solve_upper(self.L, v))
+        sd = self._sd(at, v)[:, None]
+        return Prediction(of_mean, np.divide(of_variance, 2 * sd, np.zeros(at.shape), where=sd > 0))
+
+    def weights(self, at: ArrayLike) -> Array:
+        """C⁻¹ k, (n, m): what each observation counts for in the mean at each input."""
+        return solve_upper(self.L, self._whiten(at)[1])
+
+    def covariance(self, at: ArrayLike, other: ArrayLike | None = None) -> Array:
+        """The (m, m) joint covariance of f, or its covariance with f at `other` inputs."""
+        at, v = self._whiten(at)
+        other, u = (at, v) if other is None else self._whiten(other)
+        return self.prior.kernel(at, other) - v.T @ u
 
     def sample(self, at: ArrayLike, count: int = 1, *, seed: Seed) -> Array:
         """`count` functions drawn from the belief, one a row: (count, m)."""
-        if not isinstance(count, int | np.integer) or count < 0:
-            raise ValueError(f"count must be a whole number, 0 or more, got {count!r}")
+        count = checks.count("count", count)
         mean = self.predict(at).mean
         # Rounding in the covariance is of the prior's size, however small the posterior's is.
         jitter = NOISE_FLOOR * self.prior.kernel.diagonal(at).max(initial=0)
@@ -93,37 +118,30 @@ class Posterior:
 
     @property
     def evidence(self) -> Evidence:
-        return _evidence(self.L, self.w)
+        return evidence_from(self.L, self.w)
+
+    @property
+    def evidence_gradient(self) -> Array:
+        """∂total/∂θ = ½ tr((α αᵀ - C⁻¹) ∂C/∂θ), with θ the logs of `prior.parameters`."""
+        if not len(self.y):
+            return np.zeros(len(self.prior.parameters))
+        whitener = solve_lower(self.L, np.eye(len(self.y)))
+        W = (np.outer(self.alpha, self.alpha) - whitener.T @ whitener) / 2
+        by_noise = 2 * self.prior.noise_sd**2 * np.trace(W)
+        return np.append(self.prior.kernel.parameter_gradient(self.x, W), by_noise)
+
+    @cached_property
+    def alpha(self) -> Array:
+        """α = C⁻¹ y, so that μ = kᵀ α."""
+        return solve_upper(self.L, self.w[:, None])[:, 0]
+
+    def _sd(self, at: Array, v: Array) -> Array:
+        variance = self.prior.kernel.variances(at) - np.einsum("nm,nm->m", v, v)
+        return np.sqrt(np.maximum(variance, 0))
 
     def _whiten(self, at: ArrayLike) -> tuple[Array, Array]:
         at = checks.points("at", at, self.x.shape[1] if len(self.x) else None)
         return at, solve_lower(self.L, self.prior.kernel(self.x, at))
-
-
-def evidence_by_length_scale(
-    prior: GP, x: ArrayLike, y: ArrayLike, length_scales: ArrayLike
-) -> Evidence:
-    """The evidence with each of `length_scales` in place of the prior's own, all in one go."""
-    kernel = prior.kernel
-    if not isinstance(kernel, Radial) or isinstance(kernel.length_scale, tuple):
-        raise ValueError("prior must have a radial kernel with a single length scale")
-    x = checks.points("x", x)
-    residuals = checks.one_each("y", y, len(x)) - prior.mean
-    stretch = checks.positive("length_scales", length_scales) / kernel.length_scale
-    r2 = kernel.squared_distances(x, x) / np.square(stretch)[..., None, None]
-    L = noisy_cholesky(kernel.amplitude**2 * kernel.correlation(r2), prior.noise_sd)
-    return _evidence(L, np.asarray(np.linalg.solve(L, residuals), dtype=float))
-
-
-def best_length_scale(prior: GP, x: ArrayLike, y: ArrayLike, low: float, high: float) -> float:
-    """The length scale in [low, high] with the most evidence: a sweep, then two closer ones."""
-    if not checks.positive("low", low) < checks.positive("high", high):
-        raise ValueError(f"low must be below high, got {low} and {high}")
-    for count in (61, 31, 31):
-        scales = np.exp(np.linspace(np.log(low), np.log(high), count)).clip(low, high)
-        best = int(evidence_by_length_scale(prior, x, y, scales).total.argmax())
-        low, high = scales[max(best - 1, 0)], scales[min(best + 1, count - 1)]
-    return float(scales[best])
 
 
 def noisy_cholesky(K: Array, noise_sd: float) -> Array:
@@ -143,7 +161,13 @@ def solve_lower(L: Array, b: Array) -> Array:
     return dtrsm(1.0, L.T, b.T, side=1).T if b.size else b
 
 
-def _evidence(L: Array, w: Array) -> Evidence:
+def solve_upper(L: Array, b: Array) -> Array:
+    """L⁻ᵀ b."""
+    return dtrsm(1.0, L.T, b.T, side=1, trans_a=1).T if b.size else b
+
+
+def evidence_from(L: Array, w: Array) -> Evidence:
+    """Leading axes are a batch."""
     data_fit = -0.5 * np.square(w).sum(axis=-1)  # -½ yᵀ C⁻¹ y
     simplicity = -np.log(np.diagonal(L, axis1=-2, axis2=-1)).sum(axis=-1)  # -½ log |C|
     return Evidence(

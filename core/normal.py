@@ -41,4 +41,13 @@ def expected_positive_part(gap: Array, sd: Array) -> Array:
     Written as the certain gain plus what doubt adds to it, which never turns negative in the tail.
     """
     t = np.abs(z_score(gap, sd))
-    return np.maximum(gap, 0) + sd * density(t) * (1 - t * mills_ratio(t))
+    return np.maximum(gap, 0) + sd * density(t) * shortfall(t)
+
+
+def shortfall(t: Array) -> Array:
+    """1 - t Φ(-t) / φ(t), for t ≥ 0. Far out that cancels, and its series takes over."""
+    direct = 1 - t * mills_ratio(t)
+    if np.all(t <= 100):
+        return direct
+    u = np.maximum(t, 100) ** -2
+    return np.where(t > 100, u * (1 - 3 * u + 15 * u**2 - 105 * u**3), direct)

@@ -15,6 +15,7 @@ class Act(NamedTuple):
 
 
 ACTS = (
+    Act("act1", "act1_belief", "Act 1"),
     Act("act2", "act2_gaussian_process", "Act 2"),
     Act("act3", "act3_where_next", "Act 3"),
     Act("act4", "act4_beyond", "Act 4"),

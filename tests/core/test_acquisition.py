@@ -33,6 +33,49 @@ def test_tails_agree_with_60_digit_arithmetic(z):
     assert core.expected_improvement(z, 1, 0) == pytest.approx(gain, rel=1e-11, abs=0)
 
 
+@pytest.mark.parametrize("z", [-1e8, -1e3, -101, -99, -41, -5, 0, 3, 50])
+def test_log_ei_and_its_slopes_agree_with_80_digit_arithmetic(z):
+    with mpmath.workdps(80):
+        gain = 2 * (z * mpmath.ncdf(z) + mpmath.npdf(z))
+        expected = [
+            float(v) for v in (mpmath.log(gain), mpmath.ncdf(z) / gain, mpmath.npdf(z) / gain)
+        ]
+    slopes = core.improvement_slopes(2 * z, 2, 0)["log EI"]
+    assert [core.log_expected_improvement(2 * z, 2, 0), *slopes] == pytest.approx(
+        expected, rel=1e-9
+    )
+
+
+def test_log_ei_of_certain_beliefs():
+    assert core.log_expected_improvement([0, 1, 2], 0, 1).tolist() == [-np.inf, -np.inf, 0]
+    assert np.isfinite(list(core.improvement_slopes([0, 1, 2], 0, 1).values())).all()
+
+
+@pytest.mark.parametrize(
+    ("name", "score"),
+    [
+        ("PI", core.probability_of_improvement),
+        ("EI", core.expected_improvement),
+        ("log EI", core.log_expected_improvement),
+    ],
+)
+def test_gradients_in_x_agree_with_finite_differences(name, score):
+    rng = np.random.default_rng(0)
+    belief = core.GP(core.Matern52(0.4), 0.1).condition(rng.random((8, 3)), rng.normal(size=8))
+    at = rng.random((20, 3))
+    slopes = core.improvement_slopes(*belief.predict(at), 0.2, 0.1)[name]
+    rises = [
+        score(*belief.predict(at + h), 0.2, 0.1) - score(*belief.predict(at - h), 0.2, 0.1)
+        for h in 1e-6 * np.eye(3)
+    ]
+    np.testing.assert_allclose(
+        core.input_gradient(slopes, belief.gradients(at)),
+        np.transpose(rises) / 2e-6,
+        rtol=1e-5,
+        atol=1e-7,
+    )
+
+
 @pytest.mark.parametrize("sd", [0, -0.0])
 def test_certain_beliefs(sd):
     mean = [0.5, 1, 3]

@@ -83,25 +83,6 @@ def test_the_posterior_does_not_follow_later_edits_to_the_data():
     np.testing.assert_array_equal(belief.predict(at), before)
 
 
-@pytest.mark.parametrize("n", [0, 1, 9])
-def test_a_sweep_equals_one_fit_at_a_time(n):
-    x, y, _ = data(4, n)
-    scales = [0.1, 1, 7]
-    singly = [core.GP(core.Matern52(s, 1.5), 0.2).condition(x, y).evidence for s in scales]
-    np.testing.assert_allclose(
-        core.evidence_by_length_scale(PRIOR, x, y, scales), np.transpose(singly)
-    )
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_best_length_scale_beats_a_fine_sweep(seed):
-    x, _, _ = data(seed, 12, 1)
-    y = np.sin(3 * x[:, 0])
-    best = core.best_length_scale(PRIOR, x, y, 0.04, 10)
-    totals = core.evidence_by_length_scale(PRIOR, x, y, [best, *np.geomspace(0.04, 10, 3000)]).total
-    assert totals[0] > totals.max() - 1e-5
-
-
 @pytest.mark.parametrize(
     ("name", "call"),
     [

@@ -9,6 +9,7 @@ import numpy as np
 import core
 from widgets import motifs
 from widgets.demo import (
+    Button,
     Choice,
     Coordinates,
     Demo,
@@ -192,5 +193,5 @@ length_scale_dial = Demo(
         "No data": {"points": (), "draws": True},
     },
     gestures={"points": edit_points("points"), "dial": set_x("length_scale")},
-    buttons={"Jump to the best ℓ": lambda s: s.but(length_scale=best_length_scale(s))},
+    buttons=[Button("Jump to the best ℓ", lambda s: s.but(length_scale=best_length_scale(s)))],
 )

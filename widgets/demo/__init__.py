@@ -2,4 +2,4 @@
 
 from widgets.demo.fields import Choice, Coordinates, Pair, Pairs, Result, Slider, Toggle
 from widgets.demo.gestures import edit_points, set_x, set_xy, set_y
-from widgets.demo.spec import Demo, Gesture, Readout, State, Step, View, counted, number
+from widgets.demo.spec import Button, Demo, Gesture, Readout, State, Step, View, counted, number

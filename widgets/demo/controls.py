@@ -10,7 +10,7 @@ from traitlets import Int
 
 from widgets.demo.fields import Choice, Control, Slider
 from widgets.demo.player import Player
-from widgets.demo.spec import field_kinds
+from widgets.demo.spec import Button, field_kinds
 
 Action = Callable[[], object]
 OPENING = "The slide's state"
@@ -35,11 +35,12 @@ class Controls:
         kinds = field_kinds(player.state)
         self._kinds = {name: kind for name, kind in kinds.items() if isinstance(kind, Control)}
         self.inputs = {name: self._input(name, kind) for name, kind in self._kinds.items()}
+        self._buttons = {b: self._button(b.label, partial(self._press, b)) for b in demo.buttons}
         self._run = self._button("Stop", self._stop_or_resume)
         self._more = self._button("More", self._toggle_more, "demo-more")
         self._always = [
             *(self.inputs[name] for name, kind in self._kinds.items() if not kind.more),
-            *(self._button(label, partial(self._press, label)) for label in demo.buttons),
+            *self._buttons.values(),
             self._run,
         ]
         self._extra = [self.inputs[name] for name, kind in self._kinds.items() if kind.more]
@@ -65,6 +66,8 @@ class Controls:
                 _use(self.inputs[name], kind.when is None or kind.when(state))
         finally:
             self._following = False
+        for button, widget in self._buttons.items():
+            _use(widget, button.when is None or button.when(state))
         _use(self._run, self._player.view.progress is not None)
         self._run.description = "Stop" if self._player.work else "Resume"
 
@@ -111,8 +114,8 @@ class Controls:
     def _row(self, name: str, children: list[ipw.DOMWidget]) -> ipw.HBox:
         return ipw.HBox(children, layout=self._layout, _dom_classes=[name])
 
-    def _press(self, label: str) -> None:
-        self._player.go(self._player.demo.buttons[label](self._player.state))
+    def _press(self, button: Button) -> None:
+        self._player.go(button.press(self._player.state))
 
     def _stop_or_resume(self) -> None:
         (self._player.stop if self._player.work else self._player.resume)()

@@ -125,6 +125,15 @@ class Step:
 S = TypeVar("S", bound=State)
 
 
+@dataclass(frozen=True)
+class Button(Generic[S]):
+    """A press takes the state to the next; `when` hides the button in other states."""
+
+    label: str
+    press: Callable[[S], S]
+    when: Callable[[S], bool] | None = None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Demo(Generic[S]):
     """A demo's description. Call it, with any settings as keywords, to get its widget.
@@ -141,7 +150,7 @@ class Demo(Generic[S]):
     steps: Sequence[Step]
     presets: Mapping[str, Mapping[str, Any]]
     gestures: Mapping[str, Callable[[S, Gesture], S]] = field(default_factory=dict)
-    buttons: Mapping[str, Callable[[S], S]] = field(default_factory=dict)
+    buttons: Sequence[Button[S]] = ()
     work: Callable[[S], Iterator[S]] | None = None
 
     def __call__(self, **settings: Any) -> "DemoWidget":

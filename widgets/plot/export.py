@@ -75,6 +75,7 @@ def _draw_panel(ax: Axes, panel: Panel) -> None:
             colors = theme.colormap(mark.color, mark.low_color, "light")
             x, y = panel.x.grid(mark.values.shape[1] + 1), panel.y.grid(len(mark.values) + 1)
             ax.pcolormesh(x, y, mark.values, cmap=colors, clim=mark.limits, rasterized=True)
+            key[mark.legend] = Patch(color=INK[mark.color])
     key.pop("", None)
     columns = max(1, int(ax.get_position().width * 130 / max(map(len, key), default=1) / 1.2))
     if key:
@@ -113,6 +114,8 @@ def _draw_axes(ax: Axes, panel: Panel) -> None:
     ax.set_axisbelow(True)
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[["left", "bottom"]].set_color(INK["context"])
+    ax.spines["left"].set_visible(bool(panel.y.title or panel.y.labelled_ticks()))
+    ax.spines["bottom"].set_visible(bool(panel.x.title or panel.x.labelled_ticks()))
     if panel.square:
         ax.set_box_aspect(1)
 

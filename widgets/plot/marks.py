@@ -195,12 +195,18 @@ def image(
     *,
     low_color: str | None = None,
     name: str = "",
+    legend: str = "",
 ) -> Marks:
-    """A heat map over the whole panel, row 0 at the bottom. `low_color` makes it diverge."""
+    """A heat map over the whole panel, row 0 at the bottom. `low_color` makes it diverge.
+
+    The legend gets a swatch of the colours, and should say what its two ends stand for.
+    """
     cells = np.asarray(values, dtype=float)
     if cells.ndim != 2 or not limits[0] < limits[1]:
         raise ValueError(f"a heat map needs rows and rising limits, got {cells.shape}, {limits}")
-    return Raster(values=cells, limits=limits, color=color, low_color=low_color, name=name)
+    return Raster(
+        values=cells, limits=limits, color=color, low_color=low_color, name=name, legend=legend
+    )
 
 
 def _rows(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:

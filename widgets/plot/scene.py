@@ -72,6 +72,7 @@ class Raster:
     color: str
     low_color: str | None
     name: str
+    legend: str
 
 
 Primitive = Path | Dots | Label | Raster

@@ -5,6 +5,8 @@ export function paintRaster(canvas, { values, columns, limits: [low, high], ligh
   const rows = values.length / columns;
   if (canvas.width !== columns || canvas.height !== rows) {
     Object.assign(canvas, { width: columns, height: rows });
+    // Few cells are a matrix, whose edges matter. Many are samples of a smooth surface.
+    canvas.style.imageRendering = columns < 45 ? "pixelated" : "auto";
   }
   const image = new ImageData(columns, rows);
   const pixels = new Uint32Array(image.data.buffer);

@@ -47,8 +47,10 @@ export class PanelView {
     set(this.title, { text: panel.title, style: `--ink:${ink(panel.title_color)}` });
     sync(this.key, "span", entries, (entry, mark) => {
       const swatch = child(entry, 0, "svg");
-      set(swatch, { viewBox: "0 0 22 14" });
-      sync(swatch, "path", [keySwatch(mark)]);
+      const ramp = [mark.low_color, "paper", mark.color].filter(Boolean).map(ink).join();
+      const style = mark.values ? `width:2.6em;background:linear-gradient(90deg,${ramp})` : "";
+      set(swatch, { viewBox: "0 0 22 14", style });
+      sync(swatch, "path", mark.values ? [] : [keySwatch(mark)]);
       set(child(entry, 1, "span"), { text: mark.legend });
     });
     const changed = state !== this.headState;

@@ -1,0 +1,12 @@
+"""Kernels: the covariance k(x, x') between a function's values at two inputs (slides 22, 90).
+
+a, b           inputs, (n, d) and (m, d); a flat array is n points of one input
+length_scale   ℓ, the slides' λ: one number, or one for each input (ARD)
+amplitude      σ₀, the prior sd of f
+θ              the logarithms of a kernel's parameters, which is what fitting climbs in
+W              weights, one for each entry of the covariance matrix
+"""
+
+from core.kernels.base import Kernel, Product, Sum
+from core.kernels.radial import Matern12, Matern32, Matern52, Radial, SquaredExponential
+from core.kernels.structured import Linear, Periodic

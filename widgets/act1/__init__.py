@@ -1,0 +1,1 @@
+"""Act 1: a belief over functions."""
