@@ -1,0 +1,72 @@
+"""The acquisition scores taken apart (slides 34, 39 and 91).
+
+mean, sd    posterior mean μ and standard deviation σ of f
+incumbent   f⁺, the best value so far
+margin      ξ, the least gain that counts
+p(f)        the belief's density, N(μ, σ²)
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core import checks, normal
+from core.acquisition import improvement_slopes
+from core.checks import Array
+
+# Slide 34 slices this many sds of the tail. The rest holds under 0.02% of EI at μ = f⁺.
+REACH = 4.2
+
+
+class Slices(NamedTuple):
+    """n slices of a belief: their n + 1 edges in f, then f - f⁺ and p(f) at each one's middle."""
+
+    edges: Array
+    gain: Array
+    density: Array
+
+    @property
+    def probability(self) -> Array:
+        """p(f) Δf, which sums to about PI."""
+        return self.density * np.diff(self.edges)
+
+    @property
+    def worth(self) -> Array:
+        """(f - f⁺) p(f) Δf, which sums to about EI."""
+        return self.gain * self.probability
+
+
+def belief_density(f: ArrayLike, mean: ArrayLike, sd: ArrayLike) -> Array:
+    """p(f) = φ((f - μ) / σ) / σ."""
+    mean, sd, f = checks.belief(mean, checks.positive("sd", sd), f=f)
+    return normal.density((f - mean) / sd) / sd
+
+
+def improvement_slices(mean: float, sd: float, incumbent: float, count: int) -> Slices:
+    """Cut the part of one belief that beats the incumbent into equal slices: the midpoint rule."""
+    mean = checks.single("mean", checks.finite("mean", mean))
+    sd = checks.single("sd", checks.positive("sd", sd))
+    incumbent = checks.single("incumbent", checks.finite("incumbent", incumbent))
+    low, high = max(incumbent, mean - REACH * sd), max(incumbent, mean) + REACH * sd
+    edges = np.linspace(low, high, checks.count("count", count, least=1) + 1)
+    middles = (edges[:-1] + edges[1:]) / 2
+    return Slices(edges, middles - incumbent, belief_density(middles, mean, sd))
+
+
+def improvement_terms(
+    mean: ArrayLike, sd: ArrayLike, incumbent: ArrayLike, margin: ArrayLike = 0.0
+) -> tuple[Array, Array]:
+    """EI's two terms: exploit, (μ - f⁺ - ξ) Φ(z), which may be negative, and explore, σ φ(z)."""
+    mean, sd, incumbent, margin = checks.belief(mean, sd, incumbent=incumbent, margin=margin)
+    chance, density = improvement_slopes(mean, sd, incumbent, margin)["EI"]
+    return (mean - incumbent - margin) * chance, sd * density
+
+
+def ucb_crossover(mean: ArrayLike, sd: ArrayLike) -> float | None:
+    """The κ > 0 at which two candidates swap places, (μ₁ - μ₂) / (σ₂ - σ₁), or None."""
+    mean, sd = checks.belief(mean, sd)
+    if not mean.shape == sd.shape == (2,):
+        raise ValueError(f"mean and sd must have shape (2,), got {mean.shape} and {sd.shape}")
+    lead, catch_up = mean[0] - mean[1], sd[1] - sd[0]
+    return float(lead / catch_up) if lead * catch_up > 0 else None

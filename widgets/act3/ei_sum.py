@@ -1,0 +1,206 @@
+"""Expected improvement, built slice by slice: each one's gain times its probability."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+import core
+from core.checks import Array
+from core.score_parts import Slices, belief_density, improvement_slices
+from widgets.act3._five_points import (
+    BELL,
+    GRID,
+    Measured,
+    X,
+    Y,
+    fit,
+    inwards,
+    posterior_marks,
+    sideways,
+)
+from widgets.demo import (
+    Button,
+    Demo,
+    Gesture,
+    Readout,
+    Slider,
+    Step,
+    View,
+    edit_points,
+    number,
+    set_x,
+)
+from widgets.plot import (
+    Axis,
+    Marks,
+    Panel,
+    Scene,
+    arrow,
+    boxes,
+    line,
+    points,
+    round_up,
+    text,
+    vertical,
+)
+
+GAIN = Axis("gain f − f⁺", -0.6, 1.4)
+
+
+@dataclass(frozen=True)
+class Sum(Measured):
+    candidate: Annotated[float, Slider("candidate x", *X.limits)] = 0.47
+    slices: Annotated[int, Slider("slices", 2, 120, whole=True)] = 6
+    share: Annotated[float, Slider("share of them added", 0, 1)] = 0.0
+
+    @property
+    def added(self) -> int:
+        return round(self.share * self.slices)
+
+
+def cut(s: Sum) -> Slices:
+    return improvement_slices(*fit(s).at(s.candidate), fit(s).incumbent, s.slices)
+
+
+def from_zero(title: str, top: float) -> Axis:
+    return Axis(title, 0, top, ticks=((0, "0"), (top, f"{top:g}")))
+
+
+def slice_panels(s: Sum, mean: float, sd: float, slices: Slices) -> list[Panel]:
+    """The tail cut up, and under it the same slices weighted by their gains."""
+    incumbent, n = fit(s).incumbent, s.added
+    edges, weighted = slices.edges - incumbent, slices.gain * slices.density
+    left, right, rim = edges[:-1], edges[1:], 1.0 if s.slices <= 30 else 0.0
+    f, tail = mean + sd * BELL, np.linspace(slices.edges[0], slices.edges[-1], 81)
+    density = belief_density(f, mean, sd)
+    product = (tail - incumbent) * belief_density(tail, mean, sd)
+    upper = from_zero("density p(f)", round_up(max(1.1 * density.max(), 1.5)))
+    lower = from_zero("gain × p(f)", max(round_up(1.1 * product.max() + 0.01), 0.5))
+
+    def strips(height: Array) -> Marks:
+        return [
+            boxes(left[n:], right[n:], 0, height[n:], "context", fill=0.08, width=rim / 2),
+            boxes(left[:n], right[:n], 0, height[:n], "acquisition", fill=0.5, width=rim),
+        ]
+
+    factors: Marks = None
+    if 0 < n < s.slices:  # green and red are slide 34's own colours for the two factors
+        gain, height = slices.gain[n - 1], slices.density[n - 1]
+        factors = [
+            line(gain, [0, height], "chosen", width=4, name="density"),
+            arrow((0, height), (gain, height), "truth", width=3),
+            text(0.65, 0.85 * upper.high, f"gain {number(gain)}", "truth", side="right"),
+            text(0.65, 0.68 * upper.high, f"density {number(height)}", "chosen", side="right"),
+        ]
+    belief = [
+        strips(slices.density),
+        vertical(0, upper, "context"),
+        line(f - incumbent, density, "belief", name="density"),
+        factors,
+    ]
+    worth = [
+        strips(weighted),
+        vertical(0, lower, "context"),
+        line(tail - incumbent, product, "acquisition", name="gain × density"),
+    ]
+    return [
+        Panel("tail", GAIN.untitled(), upper, belief, title="The tail's area is PI", drag="sum"),
+        Panel("worth", GAIN, lower, worth, title="Weighted by gain, it is EI", drag="sum"),
+    ]
+
+
+def view(s: Sum) -> View:
+    now, x, slices, n = fit(s), s.candidate, cut(s), s.added
+    mean, sd = now.at(x)
+    exact = core.expected_improvement(mean, sd, now.incumbent).item()
+    curve = core.expected_improvement(*now.belief, now.incumbent)
+    total = slices.worth[:n].sum()
+    ei = from_zero("EI(x)", round_up(max(1.15 * curve.max(), 0.01)))
+
+    widths = inwards(x) * slices.density[:n] / belief_density(mean, mean, sd)
+    belief = [
+        vertical(x, Y, "chosen", dash="dashed", label="candidate", label_at=0.05, drag="candidate"),
+        boxes(x, x + widths, slices.edges[:n], slices.edges[1 : n + 1], "acquisition", fill=0.55),
+        sideways(x, mean, sd, None, inwards(x)),
+        posterior_marks(s),
+    ]
+    score = [
+        line(GRID, curve, "acquisition", width=3, label="closed form", label_at=0.33, side="left"),
+        line(x, [0, total], "chosen", width=3),
+        points(x, exact, "chosen", size=7, hollow=True, name="EI here", drag="candidate"),
+        points(x, total, "chosen", size=5, label="the sum", side="right"),
+    ]
+    panels = [
+        Panel("belief", X.untitled(), Y, belief, title="One input, one Gaussian", drag="candidate"),
+        Panel("score", X, ei, score, title="The sum climbs to the curve", drag="candidate"),
+        *slice_panels(s, mean, sd, slices),
+    ]
+    readouts = {
+        "x": Readout(x, color="chosen"),
+        "mean μ": Readout(mean, color="belief"),
+        "sd σ": Readout(sd, color="belief"),
+        "slices added": Readout(n, 0),
+        "sum": Readout(total, 5, "chosen"),
+        "EI": Readout(exact, 5, "acquisition"),
+    }
+    scene = Scene(panels, ["belief tail", "score worth"], widths=(3, 2), heights=(4, 3))
+    return View(scene, caption(s, slices, exact), readouts)
+
+
+def caption(s: Sum, slices: Slices, exact: float) -> str:
+    n = s.added
+    if exact < 5e-6:
+        return "Almost none of the belief at this x clears f⁺, so there is next to nothing to add."
+    if n == 0:
+        return (
+            f"The belief over f⁺ is cut into {s.slices} slices. PI would add their probabilities. "
+            "EI first multiplies each by its gain."
+        )
+    if n < s.slices:
+        return (
+            f"Slice {n} gains {number(slices.gain[n - 1], 3)} with probability "
+            f"{number(slices.probability[n - 1], 3)} (its density × its width), so it adds "
+            f"{number(slices.worth[n - 1], 4)} to the sum."
+        )
+    error = 100 * (slices.worth.sum() / exact - 1)
+    return (
+        f"All {n} slices sum to {number(slices.worth.sum(), 4)}, which is {number(abs(error))}% "
+        f"{'over' if error > 0 else 'under'} the closed form σ [z Φ(z) + φ(z)]."
+    )
+
+
+def sum_up_to(s: Sum, at: Gesture) -> Sum:
+    return s.but(share=np.mean(cut(s).edges[:-1] - fit(s).incumbent < at.x))
+
+
+ei_sum = Demo(
+    name="ei_sum",
+    title="Expected improvement is a sum",
+    slides="34",
+    state=Sum(),
+    view=view,
+    steps=[
+        Step("Step on to add slices, or drag across them. Which will add the most?"),
+        Step("The likeliest slice has the smallest gain.", share=1 / 6),
+        Step("The second is less likely, and gains three times as much.", share=2 / 6),
+        Step("From here the density falls faster than the gain grows.", share=3 / 6),
+        Step("All the slices. Compare the red dot with its ring.", share=1),
+        Step("Cut finer.", slices=12),
+        Step("Finer still.", slices=30),
+        Step("The sum becomes the integral. Now drag the candidate.", slices=120),
+        Step("PI's favourite: a larger share of the bell, but tiny gains.", candidate=0.63),
+    ],
+    presets={
+        "Six slices": {"step": 4},
+        "The integral": {"step": 7},
+        "PI's favourite: x = 0.63": {"step": 8},
+        "A long shot: x = 0.8": {"step": 6, "candidate": 0.8},
+    },
+    gestures={
+        "candidate": set_x("candidate"),
+        "measured": edit_points("measured"),
+        "sum": sum_up_to,
+    },
+    buttons=[Button("Add a slice", lambda s: s.but(share=min((s.added + 1) / s.slices, 1)))],
+)

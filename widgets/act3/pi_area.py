@@ -1,0 +1,137 @@
+"""Probability of improvement: each point of the curve is one tail area."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+import core
+from core import normal
+from widgets.act3._five_points import (
+    BELL,
+    GRID,
+    Measured,
+    X,
+    Y,
+    fit,
+    inwards,
+    posterior_marks,
+    sideways,
+)
+from widgets.demo import (
+    Button,
+    Demo,
+    Readout,
+    Slider,
+    Step,
+    Toggle,
+    View,
+    edit_points,
+    number,
+    set_x,
+)
+from widgets.plot import Axis, Panel, Scene, band, line, points, text, vertical
+
+PI = Axis("PI(x)", 0, 1, ticks=((0, "0"), (0.5, "0.5"), (1, "1")))
+SDS = Axis("sds above the mean, (f − μ) / σ", -3.9, 3.9)
+DENSITY = Axis("density", 0, 0.48)
+
+
+@dataclass(frozen=True)
+class Area(Measured):
+    candidate: Annotated[float, Slider("candidate x", *X.limits)] = 0.63
+    margin: Annotated[float, Slider("margin ξ", 0, 0.5)] = 0.0
+    shaded: Annotated[bool, Toggle("shade the area")] = False
+
+
+def tail_panel(s: Area, z: float, chance: float) -> Panel:
+    """In sds every belief is the same bell, and only the bar moves."""
+    cut = float(np.clip(-z, *SDS.limits))
+    tail = np.maximum(BELL, cut)
+    bar = "f⁺ + ξ" if s.margin else "f⁺"
+    shading = [
+        band(tail, 0, normal.density(tail), "acquisition", fill=0.55, name="improvement"),
+        text(2.5 if cut < 1 else -2.5, 0.3, f"area {number(chance, 3)}", "acquisition"),
+    ]
+    marks = [
+        shading if s.shaded else None,
+        line(BELL, normal.density(BELL), "belief", name="density"),
+        vertical(cut, DENSITY, "context", label=bar, label_at=0.95) if cut == -z else None,
+    ]
+    return Panel("tail", SDS, DENSITY, marks, title=f"The belief at x = {number(s.candidate, 3)}")
+
+
+def view(s: Area) -> View:
+    now, x = fit(s), s.candidate
+    mean, sd = now.at(x)
+    bar = now.incumbent + s.margin
+    z = (mean - bar) / sd
+    chance = core.probability_of_improvement(mean, sd, now.incumbent, s.margin).item()
+    curve = core.probability_of_improvement(*now.belief, now.incumbent, s.margin)
+    top = curve.argmax()
+
+    belief = [
+        vertical(x, Y, "chosen", dash="dashed", label="candidate", label_at=0.05, drag="candidate"),
+        sideways(x, mean, sd, bar if s.shaded else None, inwards(x)),
+        line(X.grid(17), bar, "context", width=1.5, dash="dotted", label="f⁺ + ξ")
+        if s.margin
+        else None,
+        posterior_marks(s),
+    ]
+    score = [
+        vertical(x, PI, "chosen", dash="dashed"),
+        line(GRID, curve, "acquisition", width=3, name="PI"),
+        points(GRID[top], min(curve[top] + 0.2, 0.95), "acquisition", shape="pointer"),
+        text(GRID[top], min(curve[top] + 0.2, 0.9), "highest", "acquisition", side="left", gap=12),
+        points(x, chance, "chosen", size=6, hollow=not s.shaded, name="PI here", drag="candidate"),
+    ]
+    panels = [
+        Panel("belief", X.untitled(), Y, belief, title="One input, one Gaussian", drag="candidate"),
+        Panel("score", X, PI, score, drag="candidate"),
+        tail_panel(s, z, chance),
+    ]
+    readouts = {
+        "x": Readout(x, color="chosen"),
+        "mean μ": Readout(mean, color="belief"),
+        "sd σ": Readout(sd, color="belief"),
+        "f⁺": Readout(now.incumbent, color="context"),
+        "z": Readout(z),
+        "PI": Readout(chance, color="acquisition"),
+    }
+    name = "f⁺ + ξ" if s.margin else "f⁺"
+    words = (
+        f"The mean is {number(abs(z))} sds {'above' if z >= 0 else 'below'} {name}, so "
+        f"{100 * chance:.0f}% of the belief clears it. "
+    )
+    if s.shaded and chance > 0.005:
+        gain = core.expected_improvement(mean, sd, now.incumbent, s.margin).item() / chance
+        words += f"A win here clears it by {number(gain, 3)} on average, which PI never asks."
+    else:
+        words += "That share is the height of the PI curve at this x."
+    scene = Scene(panels, ["belief tail", "score tail"], widths=(2, 1), heights=(5, 3))
+    return View(scene, words, readouts)
+
+
+pi_area = Demo(
+    name="pi_area",
+    title="Probability of improvement is an area",
+    slides="33",
+    state=Area(),
+    view=view,
+    steps=[
+        Step("Drag the red candidate. How much of its bell lies over the best value so far?"),
+        Step("The shaded area is the height of the red dot. Drag the candidate.", shaded=True),
+        Step("In the gap between the data: less likely to win, but by how much?", candidate=0.47),
+        Step("Nearer the data, the bell narrows. Does its area change much?", candidate=0.3),
+        Step("Here the mean is far under f⁺, and only a thin tail is left.", candidate=0.8),
+        Step("Back at PI's favourite, count only wins of over 0.1.", candidate=0.63, margin=0.1),
+    ],
+    presets={
+        "A likely sliver: x = 0.63": {"step": 1},
+        "A coin toss: x = 0.47": {"step": 2},
+        "A long shot: x = 0.8": {"step": 4},
+        "With a margin": {"step": 5},
+    },
+    gestures={"candidate": set_x("candidate"), "measured": edit_points("measured")},
+    buttons=[Button("Measure here", lambda s: s.but(measured=(*s.measured, s.candidate)))],
+)

@@ -1,0 +1,216 @@
+"""The whole loop on slide 46's quartic, with EI's queries or your own."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from numpy.polynomial import Polynomial
+
+import core
+from core.checks import Array
+from widgets import motifs
+from widgets.demo import (
+    Button,
+    Coordinates,
+    Demo,
+    Gesture,
+    Readout,
+    Slider,
+    State,
+    Step,
+    View,
+    number,
+    set_x,
+)
+from widgets.plot import (
+    Axis,
+    Panel,
+    Scene,
+    band,
+    horizontal,
+    line,
+    method,
+    points,
+    round_up,
+    vertical,
+)
+
+QUARTIC = Polynomial([1, 0, 1.5, 1, -1.3])
+BUDGET, MOST = 10, 15  # the slide's, and ours
+X, Y = Axis("input x", -1, 1.5), Axis("f(x)", -1.4, 3.8)
+QUERIES = Axis("queries spent", 0, MOST + 0.5, ticks=tuple((n, str(n)) for n in (1, 5, 10, 15)))
+DECAY = Axis("largest EI", 1e-4, 1, log=True)
+GRID, DRAWN = X.grid(501), slice(None, None, 2)
+AMPLITUDE = 1.2
+# The standard normals behind the slide's ten measurements. They are seed 0's first ten.
+SLIDE_NOISE = [
+    *(0.122739, -1.244941, -1.857787, -0.782469, 0.057392),
+    *(-0.041568, 0.907246, -0.385558, -0.110855, -0.124246),
+]
+
+
+@dataclass(frozen=True)
+class Loop(State):
+    spent: Annotated[int, Slider("queries spent", 1, MOST, whole=True)] = 1
+    length_scale: Annotated[float, Slider("length scale ℓ", 0.1, 2, log=True)] = 0.35
+    noise_sd: Annotated[float, Slider("noise sd σₑ", 0.003, 0.5, log=True)] = 0.01
+    seed: Annotated[int, Slider("seed of the noise", 0, 99, whole=True, more=True)] = 0
+    first: Annotated[float, Slider("first query", *X.limits, more=True)] = 0.3
+    picks: Annotated[tuple[float, ...], Coordinates(X.limits, most=MOST - 1)] = ()
+
+
+class Scored(NamedTuple):
+    prediction: core.Prediction
+    ei: Array
+
+
+@lru_cache(maxsize=16)
+def run(s: Loop) -> list[core.Round[Scored]]:
+    """The rounds after 1 to `spent` queries. `picks` follow the first, in place of EI's own."""
+    normals = np.random.default_rng(s.seed).standard_normal(MOST)
+    if s.seed == 0:
+        normals[:BUDGET] = SLIDE_NOISE
+    noise, kernel = iter(s.noise_sd * normals), core.SquaredExponential(s.length_scale, AMPLITUDE)
+
+    def fit(x: Array, y: Array) -> Scored:
+        prediction = core.GP(kernel, s.noise_sd, y.mean()).condition(x, y).predict(GRID)
+        return Scored(prediction, core.expected_improvement(*prediction, y.max()))
+
+    rounds = core.search(
+        lambda x: QUARTIC(x) + next(noise),
+        fit,
+        lambda scored: GRID[scored.ei.argmax()],
+        [s.first],
+        dict(enumerate(s.picks)),
+    )
+    return list(islice(rounds, s.spent))
+
+
+@lru_cache(maxsize=1)
+def summit() -> float:
+    flat = QUARTIC.deriv().roots().real
+    return float(flat[QUARTIC(flat).argmax()])
+
+
+def decay_panel(runs: dict[str, list[core.Round[Scored]]]) -> Panel:
+    marks = [vertical(BUDGET, DECAY, "context", dash="dotted", label="budget", label_at=0.97)]
+    for name, rounds in runs.items():
+        look, largest = method(name), np.array([each.belief.ei.max() for each in rounds])
+        n, drawn = np.arange(len(rounds)) + 1, largest.clip(*DECAY.limits)
+        on, label = drawn == largest, "your queries" if name == "you" else "EI's queries"
+        marks += [
+            line(n, drawn, **look, label=label, label_at=1, side="right"),
+            points(n[on], drawn[on], look["color"], shape="square" if name == "you" else "circle"),
+            points(n[~on], drawn[~on], look["color"], hollow=True, name="off the scale"),
+        ]
+    return Panel("decay", QUERIES, DECAY, marks, title="What EI still expects", drag="spent")
+
+
+def view(s: Loop) -> View:
+    runs = {"EI": run(s.but(picks=()))}
+    now = run(s)[-1]
+    if not np.allclose(now.x, runs["EI"][-1].x):
+        runs["you"] = run(s)
+    (mean, sd), ei = now.belief
+    top, best = round_up(max(1.25 * ei.max(), 1e-6)), now.y.argmax()
+
+    belief = [
+        motifs.belief(GRID[DRAWN], core.Prediction(mean[DRAWN], sd[DRAWN])),
+        motifs.truth(GRID[DRAWN], QUARTIC(GRID[DRAWN]), label="truth", side="below", label_at=0.7),
+        horizontal(now.y[best], X, "context", width=1, label="f⁺", label_at=0.03),
+        vertical(float(now.proposal), Y, "chosen", dash="dotted"),
+        points(summit(), QUARTIC(summit()), "truth", shape="star", size=8, name="true optimum"),
+        points(now.x, now.y, name="measured", drag="query", remove="query"),
+    ]
+    score = [
+        band(GRID[DRAWN], 0, ei[DRAWN], "acquisition", fill=0.25),
+        line(GRID[DRAWN], ei[DRAWN], "acquisition", name="EI"),
+        line(now.proposal, [0, ei.max()], "chosen", width=1.5),
+        points(
+            now.proposal,
+            ei.max(),
+            "chosen",
+            size=8,
+            hollow=True,
+            label="next",
+            side="right" if now.proposal < 1.25 else "left",
+            click="follow",
+        ),
+    ]
+    ei_axis = Axis("EI(x)", -0.12 * top, top, ticks=((0, "0"), (top, f"{top:g}")))
+    panels = [
+        Panel("belief", X.untitled(), Y, belief, title="Learn: the posterior", click="buy"),
+        Panel("score", X, ei_axis, score, title="Optimise: EI, rescaled each round", click="buy"),
+        decay_panel(runs),
+    ]
+    readouts = {
+        "queries": Readout(s.spent, 0),
+        "last x": Readout(now.x[-1]),
+        "last y": Readout(now.y[-1]),
+        "best y": Readout(now.y[best]),
+        "next x": Readout(now.proposal, color="chosen"),
+        "largest EI": Readout(ei.max(), 4, "acquisition"),
+        "true max": Readout(QUARTIC(summit()), 4, "truth"),
+    }
+    at = ei.argmax()
+    words = (
+        f"EI wants x = {number(now.proposal)}, where the mean is "
+        f"{number(abs(mean[at] - now.y[best]), 3)} {'under' if mean[at] < now.y[best] else 'over'} "
+        f"f⁺ and the sd is {number(sd[at], 3)}."
+    )
+    if "you" in runs:
+        words += f" Left to itself, its best y by now would be {number(runs['EI'][-1].y.max(), 3)}."
+    elif ei.max() < 0.01:
+        words += " The model expects little more, which is no proof that the top has been found."
+    scene = Scene(panels, ["belief decay", "score decay"], widths=(2, 1), heights=(5, 3))
+    return View(scene, words, readouts)
+
+
+def follow(s: Loop) -> Loop:
+    if s.spent == MOST:
+        raise ValueError(f"All {MOST} queries are spent. Undo one, or reset.")
+    return s.but(picks=s.picks[: s.spent - 1], spent=s.spent + 1)
+
+
+def buy(s: Loop, at: Gesture) -> Loop:
+    return follow(s).near(picks=[*run(s)[-1].x[1:], round(at.x, 3)])
+
+
+def edit_query(s: Loop, at: Gesture) -> Loop:
+    """Move or drop one measurement, and keep the others where they are."""
+    x = run(s)[-1].x.tolist()
+    if not 0 <= at.point < len(x) or (at.kind == "remove" and len(x) == 1):
+        return s
+    x[at.point : at.point + 1] = [at.x] if at.kind == "drag" else []
+    return s.near(first=x[0], picks=x[1:], spent=len(x))
+
+
+HINT = "Click the red ring for EI's query, or click anywhere else to spend your own."
+
+quartic_run = Demo(
+    name="quartic_run",
+    title="Ten queries on a quartic",
+    slides="45–46",
+    state=Loop(),
+    view=view,
+    steps=[
+        *(Step(HINT, spent=spent) for spent in range(1, BUDGET)),
+        Step("The slide's budget is spent. Where would one more query go?", spent=BUDGET),
+        Step("One query past the budget. Now try a much longer ℓ, or more noise.", spent=11),
+    ],
+    presets={
+        "Eight queries": {"step": 7},
+        "The whole budget": {"step": 9},
+        "An even grid instead": {"step": 9, "picks": np.linspace(*X.limits, 9).tolist()},
+        "A noisy experiment": {"step": 9, "noise_sd": 0.3},
+    },
+    gestures={
+        "buy": buy,
+        "follow": lambda s, _: follow(s),
+        "query": edit_query,
+        "spent": set_x("spent"),
+    },
+    buttons=[Button("Take EI's query", follow)],
+)

@@ -1,0 +1,135 @@
+"""One posterior, three scores, and the three queries that they ask for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated
+
+import core
+from core.checks import Array
+from core.score_parts import improvement_terms
+from widgets.act3._five_points import GRID, SLIDE_X, Measured, X, fit, hidden, posterior_marks
+from widgets.demo import Demo, Gesture, Readout, Slider, Step, Toggle, View, edit_points, number
+from widgets.plot import Axis, Marks, Panel, Scene, band, line, method, points, round_up
+
+Y = Axis("f(x)", 0, 2.2)
+# Each rule's flag has a height of its own, since two rules often agree.
+FLAGS = {"PI": 1.78, "EI": 1.94, "UCB": 2.1}
+
+
+@dataclass(frozen=True)
+class Rules(Measured):
+    margin: Annotated[float, Slider("margin ξ, for PI and EI", 0, 0.5)] = 0.0
+    kappa: Annotated[float, Slider("weight κ, for UCB", 0, 5)] = 2.0
+    terms: Annotated[bool, Toggle("EI's two terms")] = False
+
+
+def scores(s: Rules) -> dict[str, Array]:
+    _, belief, incumbent = fit(s)
+    return {
+        "PI": core.probability_of_improvement(*belief, incumbent, s.margin),
+        "EI": core.expected_improvement(*belief, incumbent, s.margin),
+        "UCB": core.upper_confidence_bound(*belief, s.kappa),
+    }
+
+
+def score_axis(s: Rules, rule: str) -> Axis:
+    """A range that neither ξ nor κ moves."""
+    low, high = 0.0, 1.0 if rule == "PI" else 3.0
+    if rule == "EI":
+        largest = core.expected_improvement(*fit(s).belief, fit(s).incumbent).max()
+        high = round_up(max(1.15 * largest, 0.01))
+        low = -0.4 * high if s.terms else 0
+    return Axis(rule, low, high, ticks=((0, "0"), (high, f"{high:g}")))
+
+
+def term_marks(s: Rules) -> Marks:
+    exploit, explore = improvement_terms(*fit(s).belief, fit(s).incumbent, s.margin)
+    return [
+        line(GRID, explore, "context", dash="dashed", label="explore", label_at=0.85),
+        line(GRID, exploit, "belief", dash="dotted", label="exploit", label_at=0.42, side="below"),
+    ]
+
+
+def view(s: Rules) -> View:
+    now, flags, strips, readouts, picks = fit(s), [], [], {}, {}
+    for rule, score in scores(s).items():
+        look, top = method(rule), score.argmax()
+        color, x = look["color"], GRID[top]
+        picks[rule] = top
+        flags += [
+            line(x, [now.belief.mean[top], FLAGS[rule]], **look, width=1.6),
+            points(
+                x, FLAGS[rule], color, shape="pointer", size=6, label=rule, side="right", click=rule
+            ),
+        ]
+        marks = [
+            band(GRID, 0, score, color, fill=0.1),
+            term_marks(s) if s.terms and rule == "EI" else None,
+            line(GRID, score, **look, name=rule),
+            line(x, [0, score[top]], "chosen", width=1.5),
+            points(x, score[top], "chosen", name=f"largest {rule}", click=rule),
+        ]
+        title = f"Largest {rule}: {number(score[top], 3)}"
+        across = X if rule == "UCB" else X.untitled()
+        strips.append(
+            Panel(rule, across, score_axis(s, rule), marks, title=title, title_color=color)
+        )
+        readouts[f"{rule} picks"] = Readout(x, color=color)
+        readouts[f"f at {rule}"] = Readout(hidden(x) if s.truth else None, color="truth")
+    readouts["true max"] = Readout(hidden(GRID).max() if s.truth else None, color="truth")
+    belief = Panel(
+        "belief", X, Y, [flags, posterior_marks(s)], title="One belief", click="measured"
+    )
+    scene = Scene(
+        [belief, *strips],
+        [f"belief {rule}" for rule in FLAGS],
+        widths=(6, 5),
+        heights=(1, 1.8 if s.terms else 1, 1.4),
+    )
+    return View(scene, caption(s, picks), readouts)
+
+
+def caption(s: Rules, picks: dict[str, int]) -> str:
+    _, (mean, sd), incumbent = fit(s)
+    if not s.measured:
+        return "With no data every input looks the same, so all three scores are flat. Click one."
+    if s.terms:
+        at = picks["EI"]
+        exploit, explore = improvement_terms(mean[at], sd[at], incumbent, s.margin)
+        return (
+            f"At EI's pick the exploit term, (μ − f⁺ − ξ) Φ(z), is {number(exploit, 3)} and the "
+            f"explore term, σ φ(z), is {number(explore, 3)}. The first is negative wherever the "
+            "mean falls short of f⁺ + ξ; their sum never is."
+        )
+    pi, ei, ucb = (f"μ = {number(mean[i])}, σ = {number(sd[i])}" for i in picks.values())
+    greedy = " With κ = 0, UCB is the mean itself: the greedy rule." if s.kappa == 0 else ""
+    return f"PI picks an input with {pi}; EI one with {ei}; UCB one with {ucb}.{greedy}"
+
+
+def follow(rule: str) -> Callable[[Rules, Gesture], Rules]:
+    return lambda s, _: s.but(measured=(*s.measured, GRID[scores(s)[rule].argmax()]))
+
+
+three_rules = Demo(
+    name="three_rules",
+    title="Three rules, one posterior",
+    slides="37, 91",
+    state=Rules(),
+    view=view,
+    steps=[
+        Step("Click a rule's flag to measure there, or click anywhere. Drag a point to move it."),
+        Step("Ask for a gain of at least 0.05, and watch PI leave the incumbent.", margin=0.05),
+        Step("A large margin. How far has PI moved, and how far has EI?", margin=0.3),
+        Step("No margin, and no weight on doubt: UCB is the mean.", margin=0, kappa=0),
+        Step("With a large κ, UCB mostly follows the width of the band.", kappa=5),
+        Step("Slide 91 splits EI in two. Which term makes its peak?", kappa=2, terms=True),
+    ],
+    presets={
+        "PI meets EI: ξ = 0.3": {"step": 2},
+        "Greedy UCB: κ = 0": {"step": 3},
+        "EI's two terms": {"step": 5},
+        "After PI's query": {"measured": (*SLIDE_X, 0.63)},
+        "After EI's query": {"measured": (*SLIDE_X, 0.47)},
+    },
+    gestures={"measured": edit_points("measured"), **{rule: follow(rule) for rule in FLAGS}},
+)

@@ -1,0 +1,148 @@
+"""A safe small gain or a risky large one: four rules vote on two beliefs."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+import core
+from core.checks import Array
+from widgets.act3._five_points import sideways
+from widgets.demo import Demo, Gesture, Readout, Slider, State, Step, View, number, set_y
+from widgets.plot import Axis, Marks, Panel, Scene, bars, horizontal, line, method, points, text
+
+NAMES = "AB"
+COLUMNS = Axis("candidate", -0.35, 1.85, ticks=((0, "A"), (1, "B")))
+BARS = Axis("candidate", -0.6, 1.6, ticks=COLUMNS.ticks)
+Y = Axis("f", -0.4, 2.7)
+MEANS, SDS = (0.5, 1.5), (0.01, 0.6)
+WIDTH = 0.55
+# Each rule's score, and the top of its axis.
+SCORES = {"greedy": ("mean", 2.0), "PI": ("PI", 1.0), "EI": ("EI", 0.4), "UCB": ("UCB", 3.0)}
+
+
+@dataclass(frozen=True)
+class Pairing(State):
+    margin: Annotated[float, Slider("margin ξ, for PI and EI", 0, 0.5)] = 0.0
+    kappa: Annotated[float, Slider("weight κ, for UCB", 0, 3)] = 2.0
+    mean_a: Annotated[float, Slider("A's mean", *MEANS)] = 1.1
+    sd_b: Annotated[float, Slider("B's sd", *SDS)] = 0.5
+    sd_a: Annotated[float, Slider("A's sd", *SDS, more=True)] = 0.05
+    mean_b: Annotated[float, Slider("B's mean", *MEANS, more=True)] = 1.0
+    incumbent: Annotated[float, Slider("incumbent f⁺", *MEANS, more=True)] = 1.0
+
+    @property
+    def belief(self) -> core.Prediction:
+        mean, sd = np.array([[self.mean_a, self.mean_b], [self.sd_a, self.sd_b]])
+        return core.Prediction(mean, sd)
+
+
+def scores(s: Pairing) -> dict[str, Array]:
+    return {
+        "greedy": s.belief.mean,
+        "PI": core.probability_of_improvement(*s.belief, s.incumbent, s.margin),
+        "EI": core.expected_improvement(*s.belief, s.incumbent, s.margin),
+        "UCB": core.upper_confidence_bound(*s.belief, s.kappa),
+    }
+
+
+def vote(score: Array) -> str:
+    """The winner's name, or nothing for a tie."""
+    return "" if np.isclose(*score, rtol=1e-12, atol=0) else NAMES[score.argmax()]
+
+
+def ballot(rule: str, score: Array) -> Panel:
+    (name, top), color, winner = SCORES[rule], method(rule)["color"], vote(score)
+    # Headroom for the number over a full bar. A taller bar stops at the top.
+    axis = Axis(name, 0, 1.3 * top, ticks=tuple((v, f"{v:g}") for v in (0, top / 2, top)))
+    marks = [
+        [
+            bars(i, value, color, fill=0.55 if NAMES[i] == winner else 0.12, width=1.2),
+            text(i, min(value, top), number(value, 3), side="above"),
+        ]
+        for i, value in enumerate(score)
+    ]
+    title = f"{rule} picks {winner}" if winner else f"{rule} ties"
+    return Panel(rule, BARS, axis, marks, title=title, title_color=color)
+
+
+def belief_panel(s: Pairing) -> Panel:
+    (mean, sd), bar, at = s.belief, s.incumbent + s.margin, np.arange(2)
+    marks: list[Marks] = [
+        [
+            line(i, Y.limits, "context", width=1, opacity=0.5),
+            sideways(i, mean[i], sd[i], bar, WIDTH),
+            text(i + WIDTH, mean[i], "μ", "belief", side="right", gap=13),
+            text(i, mean[i] + 2 * sd[i], "μ + 2σ", "belief", side="left", gap=13),
+        ]
+        for i in range(2)
+    ]
+    marks += [
+        horizontal(s.incumbent, COLUMNS, "context", label="f⁺", label_at=0, side="below", drag="f"),
+        horizontal(bar, COLUMNS, "context", dash="dotted", label="f⁺ + ξ", label_at=1)
+        if s.margin
+        else None,
+        points(at + WIDTH, mean, "belief", size=6, name="mean", drag="mean"),
+        points(at, mean + 2 * sd, "belief", size=5, shape="diamond", name="μ + 2σ", drag="sd"),
+    ]
+    return Panel("beliefs", COLUMNS, Y, marks, title="Two beliefs, each scaled to its own peak")
+
+
+def view(s: Pairing) -> View:
+    table = scores(s)
+    readouts = {
+        f"{rule} of {name}": Readout(value, 4 if rule == "EI" else 3, method(rule)["color"])
+        for rule in ("PI", "EI", "UCB")
+        for name, value in zip(NAMES, table[rule], strict=True)
+    }
+    stakes = []
+    for name, chance, worth in zip(NAMES, table["PI"], table["EI"], strict=True):
+        wins = f"{100 * chance:.1f}% of the time, by {number(worth / max(chance, 1e-9), 3)}"
+        bar = "f⁺ + ξ" if s.margin else "f⁺"
+        stakes.append(
+            f"{name} beats {bar} {wins} on average."
+            if chance > 5e-4
+            else f"{name} almost never beats {bar}."
+        )
+    words = f"{' '.join(stakes)} PI compares the chances alone; EI compares chance × size."
+    panels = [belief_panel(s), *(ballot(rule, score) for rule, score in table.items())]
+    scene = Scene(panels, ["beliefs greedy PI", "beliefs EI UCB"], widths=(2.4, 1, 1))
+    return View(scene, words, readouts)
+
+
+def drag_mean(s: Pairing, at: Gesture) -> Pairing:
+    return s.near(mean_b=at.y) if at.point == 1 else s.near(mean_a=at.y)
+
+
+def drag_sd(s: Pairing, at: Gesture) -> Pairing:
+    if at.point == 1:
+        return s.near(sd_b=(at.y - s.mean_b) / 2)
+    return s.near(sd_a=(at.y - s.mean_a) / 2)
+
+
+two_candidates = Demo(
+    name="two_candidates",
+    title="Two candidates, four rules",
+    slides="35–36",
+    state=Pairing(),
+    view=view,
+    steps=[
+        Step("Drag a dot to move a mean, a diamond to change an sd, or the line to move f⁺."),
+        Step("A now offers a smaller gain, more surely. PI likes it more.", mean_a=1.03, sd_a=0.01),
+        Step(
+            "The first A again, with PI's patch: count only wins of over 0.15.",
+            mean_a=1.1,
+            sd_a=0.05,
+            margin=0.15,
+        ),
+        Step("No margin, and a narrower B. Drag its diamond until EI turns.", margin=0, sd_b=0.2),
+        Step("Less weight on doubt, and the four rules agree.", kappa=0.5),
+    ],
+    presets={
+        "A sure sliver": {"step": 1},
+        "PI with a margin": {"step": 2},
+        "All agree": {"step": 4},
+        "Both behind f⁺": {"incumbent": 1.3},
+    },
+    gestures={"mean": drag_mean, "sd": drag_sd, "f": set_y("incumbent")},
+)
