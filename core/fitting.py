@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from core import checks
 from core.checks import Array, Seed
-from core.gp import GP, Evidence, Posterior, evidence_from, noisy_cholesky
+from core.gp import GP, NOISE_FLOOR, Evidence, Posterior, evidence_from, noisy_cholesky
 from core.kernels import Radial
 
 Bounds = Mapping[str, tuple[float, float]]
@@ -57,15 +57,28 @@ def evidence_by_length_scale(
     prior: GP, x: ArrayLike, y: ArrayLike, length_scales: ArrayLike
 ) -> Evidence:
     """The evidence with each of `length_scales` in place of the prior's own, all in one go."""
-    kernel = prior.kernel
-    if not isinstance(kernel, Radial) or isinstance(kernel.length_scale, tuple):
-        raise ValueError("prior must have a radial kernel with a single length scale")
-    x = checks.points("x", x)
-    residuals = checks.one_each("y", y, len(x)) - prior.mean
-    stretch = checks.positive("length_scales", length_scales) / kernel.length_scale
-    r2 = kernel.squared_distances(x, x) / np.square(stretch)[..., None, None]
-    L = noisy_cholesky(kernel.amplitude**2 * kernel.correlation(r2), prior.noise_sd)
+    K, residuals = _stretched(prior, x, y, length_scales)
+    L = noisy_cholesky(K, prior.noise_sd)
     return evidence_from(L, np.asarray(np.linalg.solve(L, residuals), dtype=float))
+
+
+def evidence_grid(
+    prior: GP, x: ArrayLike, y: ArrayLike, length_scales: ArrayLike, noise_sds: ArrayLike
+) -> Evidence:
+    """The evidence with a row for each of `noise_sds` and a column for each of `length_scales`.
+
+    C = K + σₑ² I has K's eigenvectors, and K's eigenvalues plus σₑ². So one decomposition for each
+    length scale serves every noise level.
+    """
+    K, residuals = _stretched(prior, x, y, np.ravel(length_scales))
+    floor = NOISE_FLOOR * K.max(initial=1e-290)
+    noise = np.maximum(checks.non_negative("noise_sds", noise_sds) ** 2, floor)
+    eigenvalues, eigenvectors = np.linalg.eigh(K)
+    variances = eigenvalues + noise.reshape(-1, 1, 1)
+    data_fit = -0.5 * (np.square(residuals @ eigenvectors) / variances).sum(axis=-1)
+    simplicity = -0.5 * np.log(variances).sum(axis=-1)
+    constant = len(residuals) / 2 * np.log(2 * np.pi)
+    return Evidence(data_fit, simplicity, data_fit + simplicity - constant)
 
 
 def best_length_scale(prior: GP, x: ArrayLike, y: ArrayLike, low: float, high: float) -> float:
@@ -77,6 +90,20 @@ def best_length_scale(prior: GP, x: ArrayLike, y: ArrayLike, low: float, high: f
         best = int(evidence_by_length_scale(prior, x, y, scales).total.argmax())
         low, high = scales[max(best - 1, 0)], scales[min(best + 1, count - 1)]
     return float(scales[best])
+
+
+def _stretched(
+    prior: GP, x: ArrayLike, y: ArrayLike, length_scales: ArrayLike
+) -> tuple[Array, Array]:
+    """K for each length scale, and y less the prior mean."""
+    kernel = prior.kernel
+    if not isinstance(kernel, Radial) or isinstance(kernel.length_scale, tuple):
+        raise ValueError("prior must have a radial kernel with a single length scale")
+    x = checks.points("x", x)
+    residuals = checks.one_each("y", y, len(x)) - prior.mean
+    stretch = checks.positive("length_scales", length_scales) / kernel.length_scale
+    r2 = kernel.squared_distances(x, x) / np.square(stretch)[..., None, None]
+    return kernel.amplitude**2 * kernel.correlation(r2), residuals
 
 
 class _Climber:

@@ -4,6 +4,7 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process import kernels as sk
 
 import core
+from core.fitting import evidence_grid
 from tests.core.test_gp import PRIOR, data
 
 
@@ -15,6 +16,23 @@ def test_a_sweep_equals_one_fit_at_a_time(n):
     np.testing.assert_allclose(
         core.evidence_by_length_scale(PRIOR, x, y, scales), np.transpose(singly)
     )
+
+
+@pytest.mark.parametrize("n", [0, 1, 9])
+def test_a_grid_equals_one_fit_at_a_time(n):
+    x, y, _ = data(4, n)
+    scales, noises = [0.1, 1, 7], [0, 0.05, 0.3, 2]
+    singly = [
+        [core.GP(core.Matern52(s, 1.5), noise).condition(x, y).evidence for s in scales]
+        for noise in noises
+    ]
+    grid = evidence_grid(PRIOR, x, y, scales, noises)
+    np.testing.assert_allclose(grid, np.moveaxis(singly, -1, 0))
+
+
+def test_a_grid_refuses_negative_noise():
+    with pytest.raises(ValueError, match=r"^noise_sds "):
+        evidence_grid(PRIOR, [0], [0], [1], [-1])
 
 
 @pytest.mark.parametrize("seed", range(5))

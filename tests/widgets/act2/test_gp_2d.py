@@ -1,0 +1,52 @@
+import numpy as np
+from pytest import approx
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import RBF
+
+import widgets
+from tests.widgets.driving import Page
+from widgets.act2.gp_2d import BOTH, CELLS, FIRST_ONLY, Plane, data, fitted
+
+
+def test_the_maps_agree_with_scikit_learn():
+    def f(at):
+        return at[:, 0] * np.exp(-np.square(at).sum(axis=1))
+
+    demo = widgets.gp_2d(length_scale_2=2)
+    x, _ = data(demo.state)
+    theirs = GaussianProcessRegressor(RBF([1, 2]), alpha=1e-8, optimizer=None).fit(x, f(x))
+    mean, sd = theirs.predict(CELLS, return_std=True)
+    assert demo.readouts["rms error"] == approx(np.sqrt(np.mean((mean - f(CELLS)) ** 2)))
+    assert demo.readouts["average sd"] == approx(sd.mean())
+    assert demo.readouts["log evidence"] == approx(theirs.log_marginal_likelihood_value_)
+
+
+def test_a_click_measures():
+    page = Page(widgets.gp_2d())
+    before = page.widget.readouts
+    page.gesture("click", "added", 3, -1)
+    assert page.widget.readouts["points"] == 11
+    assert page.widget.readouts["average sd"] < before["average sd"]
+    x, y = data(page.widget.state)
+    assert [*x[-1], y[-1]] == approx([3, -1, 3 * np.exp(-10)])
+
+
+def test_the_evidence_switches_off_the_input_that_does_nothing():
+    before, after = (Page(widgets.gp_2d(step=step)) for step in (2, 4))
+    errors = [page.widget.readouts["rms error"] for page in (before, after)]
+    assert errors == approx([0.160, 0.003], abs=1e-3)
+    assert "x₂: switched off" in after.frame["caption"]
+    assert "switched off" not in before.frame["caption"]
+
+
+def test_it_does_so_for_most_designs_and_seldom_when_the_input_matters():
+    def times_off(function):
+        fits = [fitted(Plane(seed=seed, function=function)) for seed in range(1, 21)]
+        return sum(fit["length_scale_2"] > 19 for fit in fits)
+
+    assert times_off(FIRST_ONLY) >= 17
+    assert times_off(BOTH) <= 2
+
+
+def test_switching_off_an_input_that_matters_is_overconfident():
+    assert widgets.gp_2d(length_scale_2=100).readouts["f within μ ± 2σ"] == approx(48, abs=1)

@@ -1,0 +1,231 @@
+"""The evidence over length scale and noise, for data with two rival explanations."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+
+import core
+from core.checks import Array
+from core.fitting import evidence_grid
+from widgets import motifs
+from widgets.demo import (
+    Button,
+    Choice,
+    Coordinates,
+    Demo,
+    Gesture,
+    Pair,
+    Pairs,
+    Readout,
+    Result,
+    Slider,
+    State,
+    Step,
+    View,
+    counted,
+    edit_points,
+    number,
+)
+from widgets.plot import Axis, Panel, Scene, image, line, points
+
+X, Y = Axis("input x", -3.5, 3.5), Axis("f(x)", -2.6, 2.6)
+SCALE = Axis("length scale ℓ", 0.15, 15, log=True)
+NOISE = Axis("noise sd σₑ", 0.02, 1.5, log=True)
+GRID = X.grid(241)
+SCALES, NOISES = SCALE.grid(97)[1::2], NOISE.grid(97)[1::2]  # the centres of the map's cells
+FITTING: dict[str, Any] = {
+    "fixed": ["amplitude"],
+    "bounds": {"length_scale": SCALE.limits, "noise_sd": NOISE.limits},
+}
+# In log evidence: how far below its top the map is coloured, and the least gap worth telling.
+DEPTH, NEGLIGIBLE = 3.5, 0.05
+TO_THE_TOP = 1000
+
+
+def measured(x: Array, seed: int) -> Pairs:
+    """A trend, a ripple and a little noise. The ripple can pass for more noise."""
+    noise = 0.1 * np.random.default_rng(seed).standard_normal(len(x))
+    y = (0.4 * x + 0.4 * np.sin(3.5 * x) + noise).round(2)
+    return tuple(zip(x.tolist(), y.tolist(), strict=True))
+
+
+INPUTS = np.array([-27, -24, -19, -15, -12, -7, -3, 1, 4, 9, 13, 16, 21, 26]) / 10
+DATA = measured(INPUTS, seed=2)
+
+
+@dataclass(frozen=True)
+class Surface(State):
+    length_scale: Annotated[float, Slider("length scale ℓ", *SCALE.limits, log=True)] = 2.0
+    noise_sd: Annotated[float, Slider("noise sd σₑ", *NOISE.limits, log=True)] = 0.9
+    amplitude: Annotated[float, Slider("amplitude σ₀", 0.2, 3, more=True)] = 1.0
+    kernel: Annotated[str, Choice("kernel", list(motifs.KERNELS), more=True)] = (
+        "squared exponential"
+    )
+    points: Annotated[Pairs, Coordinates(X.limits, Y.limits, most=40)] = DATA
+    # Steps taken uphill from (length_scale, noise_sd).
+    climbed: Annotated[
+        int, Result(of=["length_scale", "noise_sd", "amplitude", "kernel", "points"])
+    ] = 0
+
+
+class Peak(NamedTuple):
+    length_scale: float
+    noise_sd: float
+    total: float
+
+
+def prior(s: Surface, length_scale: float, noise_sd: float) -> core.GP:
+    return core.GP(motifs.KERNELS[s.kernel](length_scale, s.amplitude), noise_sd)
+
+
+def place(posterior: core.Posterior) -> Pair:
+    values = dict(posterior.prior.parameters)
+    return values["length_scale"], values["noise_sd"]
+
+
+@lru_cache(maxsize=8)
+def survey(unit_prior: core.GP, data: Pairs) -> tuple[Array, list[Peak]]:
+    """The map, its highest peak, and the highest beyond a valley if there is one."""
+    x, y = np.reshape(data, (-1, 2)).T
+    totals = evidence_grid(unit_prior, x, y, SCALES, NOISES).total
+    ridge = totals.max(axis=0)
+    best = int(ridge.argmax())
+    lowest_between = np.append(
+        np.minimum.accumulate(ridge[best::-1])[:0:-1], np.minimum.accumulate(ridge[best:])
+    )
+    beyond = np.flatnonzero(ridge > lowest_between + NEGLIGIBLE)
+    columns = [best, beyond[ridge[beyond].argmax()]] if beyond.size else [best]
+
+    def close_up(column: int) -> Peak:
+        zoom = np.exp(np.linspace(-0.1, 0.1, 11))
+        scales = (SCALES[column] * zoom).clip(*SCALE.limits)
+        noises = (NOISES[totals[:, column].argmax()] * zoom).clip(*NOISE.limits)
+        near = evidence_grid(unit_prior, x, y, scales, noises).total
+        i, j = np.unravel_index(near.argmax(), near.shape)
+        return Peak(scales[j], noises[i], near[i, j])
+
+    return totals, sorted(map(close_up, columns), key=lambda peak: -peak.total)
+
+
+@lru_cache(maxsize=8)
+def climb(start: core.GP, data: Pairs) -> list[core.Posterior]:
+    return core.climb_evidence(start, *np.reshape(data, (-1, 2)).T, **FITTING)
+
+
+def view(s: Surface) -> View:
+    x, y = np.reshape(s.points, (-1, 2)).T
+    start = prior(s, s.length_scale, s.noise_sd)
+    route = climb(start, s.points) if s.climbed else [start.condition(x, y)]
+    taken = route[: max(s.climbed, 0) + 1]
+    now, trail = taken[-1], np.transpose([place(each) for each in taken])
+    totals, peaks = survey(prior(s, 1, 0), s.points)
+    top = max(peaks[0].total, float(now.evidence.total))
+    peaks = peaks if len(x) > 1 else []  # one point says nothing about ℓ
+
+    prediction = now.predict(GRID)
+    spread = 2 * np.hypot(prediction.sd, now.prior.noise_sd)
+    edges = prediction.mean + np.outer([1, -1], spread)
+    fit = [
+        motifs.belief(GRID, prediction),
+        line(GRID, edges, "context", width=1.3, dash="dotted", legend="±2 sd of a new measurement"),
+        points(x, y, name="observation", drag="points", remove="points"),
+    ]
+    key = f"log evidence, from {number(top - DEPTH, 1)} or less to {number(top, 1)}"
+    surface = [
+        image(totals, (top - DEPTH, top), "acquisition", name="log evidence", legend=key),
+        [
+            points(*peak[:2], shape="triangle", size=6, hollow=hollow, label=name, side="below")
+            for peak, name, hollow in zip(peaks, ["best", "rival"], [False, True], strict=False)
+        ],
+        line(trail[0], trail[1], "chosen", width=1.8) if len(taken) > 1 else None,
+        points(trail[0, :-1], trail[1, :-1], "chosen", size=3, name="the climb"),
+        points(*place(taken[0]), "chosen", hollow=True, label="start") if len(taken) > 1 else None,
+        points(*place(now), "chosen", size=7, name="this fit", drag="place"),
+    ]
+    panels = [
+        Panel(
+            "map", SCALE, NOISE, surface, "How well each setting explains the data", drag="place"
+        ),
+        Panel("fit", X, Y, fit, "The belief at the red point", click="points"),
+    ]
+    readouts = {
+        "ℓ": Readout(place(now)[0], 2, "chosen"),
+        "σₑ": Readout(place(now)[1], 2, "chosen"),
+        "data fit": Readout(now.evidence.data_fit, 2),
+        "simplicity": Readout(now.evidence.simplicity, 2),
+        "total": Readout(now.evidence.total, 2, "acquisition"),
+        "best total": Readout(top, 2),
+        "rival total": Readout(peaks[1].total if len(peaks) > 1 else None, 2),
+    }
+    words = caption(s, len(taken) - 1, len(route) - 1, top - float(now.evidence.total), peaks)
+    return View(Scene(panels, widths=(5, 6)), words, readouts)
+
+
+def caption(s: Surface, taken: int, steps: int, gap: float, peaks: list[Peak]) -> str:
+    if not peaks:
+        return (
+            "Two points are the fewest that can tell one length scale from another. Click to add."
+        )
+    if gap < NEGLIGIBLE:
+        standing = "No setting on the map explains the data much better."
+    elif gap < 7:
+        standing = f"The best setting makes the data {np.exp(gap):,.1f} times as probable."
+    else:
+        standing = "The best setting makes the data over 1,000 times as probable."
+    if not s.climbed:
+        hills = "a rival peak across a valley" if len(peaks) > 1 else "no rival at another ℓ"
+        return f"The red point is one choice of ℓ and σₑ. {standing} The best has {hills}."
+    if taken < steps:
+        return (
+            f"Step {taken} of {steps}. The climb sees only the slopes on its own path. {standing}"
+        )
+    ending = "" if gap < NEGLIGIBLE else " To find it, start again somewhere else."
+    return f"After {counted(steps, 'step')} the climb finds no way up. {standing}{ending}"
+
+
+def move(s: Surface, at: Gesture) -> Surface:
+    return s.near(length_scale=at.x, noise_sd=at.y).but(climbed=0)
+
+
+def restart(s: Surface) -> Surface:
+    x, y = np.reshape(s.points, (-1, 2)).T
+    found = place(core.fit(prior(s, s.length_scale, s.noise_sd), x, y, **FITTING))
+    return s.near(length_scale=found[0], noise_sd=found[1]).but(climbed=0)
+
+
+evidence_surface = Demo(
+    name="evidence_surface",
+    title="Signal or noise? Two peaks in the evidence",
+    slides="23–25, 90",
+    state=Surface(),
+    view=view,
+    steps=[
+        Step("Drag the red point over the map. On the right, add, drag or double-click a point."),
+        Step("Fitting climbs the map. One step uphill.", climbed=1),
+        Step("Another step.", climbed=2),
+        Step("The top of this hill: a slow trend, with the ripple as noise.", climbed=TO_THE_TOP),
+        Step(
+            "Start again, from a curve that threads every point.",
+            length_scale=0.2,
+            noise_sd=0.04,
+            climbed=0,
+        ),
+        Step("One step uphill.", climbed=1),
+        Step("The other hill: the ripple is signal. Which do you believe?", climbed=TO_THE_TOP),
+    ],
+    presets={
+        "The ripple is noise": {"step": 3},
+        "The ripple is signal": {"step": 6},
+        "Thread every point": {"length_scale": 0.15, "noise_sd": 0.02},
+        "Twice the data": {"points": DATA + measured(INPUTS + 0.2, seed=3)},
+        "Half the data": {"points": DATA[::2]},
+    },
+    gestures={"place": move, "points": edit_points("points")},
+    buttons=[
+        Button("One step up", lambda s: s.but(climbed=s.climbed + 1)),
+        Button("Climb", lambda s: s.but(climbed=TO_THE_TOP)),
+        Button("Best of 5 climbs", restart),
+    ],
+)
