@@ -1,13 +1,110 @@
-"""The multivariate Gaussian: its contours, and conditioning (slides 12-20 and 89).
+"""The multivariate Gaussian, and the two routes from it to the GP posterior (slides 12-21, 89).
 
-μ, Σ    the mean (d,) and covariance (d, d) of a Gaussian vector
+    μ, Σ    the mean (d,) and covariance (d, d) of a Gaussian vector; block 1 is observed
+    f, y    a GP's latent values at the n inputs x, and their noisy readings
+    f*      its values at the m inputs `at`
+    K, k    kernel(x, x) (n, n) and kernel(x, at) (n, m)
+
+Route A finds f given y, then integrates f out. Route B conditions the joint of y and f* at once:
+it is `condition_gaussian` on `readings_and_queries`, and `core.gp` is its fast form.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import lstsq
 
 from core import checks
-from core.checks import Array
+from core.checks import Array, Seed
+from core.gp import GP, noisy_cholesky, solve_lower
+
+
+class Gaussian(NamedTuple):
+    mean: Array
+    covariance: Array
+
+    @property
+    def sd(self) -> Array:
+        """Of each entry by itself."""
+        return np.sqrt(np.maximum(np.diagonal(self.covariance), 0))
+
+    def sample(self, count: int = 1, *, seed: Seed) -> Array:
+        """`count` vectors, one a row: (count, d)."""
+        mean, covariance = _joint(*self)
+        shape = checks.count("count", count), len(mean)
+        return mean + np.random.default_rng(seed).standard_normal(shape) @ _root(covariance)
+
+
+class RouteA(NamedTuple):
+    """The two factors of slide 16's integral, and its value."""
+
+    latents: Gaussian  # f given y
+    carry: Array  # K⁻¹ k, (n, m): given f, the mean of f* is m + (f - m) @ carry
+    leftover: Array  # the variance of f* given f
+    mean: Array  # of f* given y
+    variance: Array
+
+
+def condition_gaussian(
+    mean: ArrayLike, covariance: ArrayLike, observed: ArrayLike, values: ArrayLike
+) -> Gaussian:
+    """The whole vector, once the entries at the indices `observed` are known to equal `values`.
+
+    Slide 12: the mean is μ₂ + Σ₂₁ Σ₁₁⁻¹ (y - μ₁) and the covariance is Σ₂₂ - Σ₂₁ Σ₁₁⁻¹ Σ₁₂.
+    """
+    mean, covariance = _joint(mean, covariance)
+    indices = np.atleast_1d(checks.finite("observed", observed))
+    if indices.ndim > 1 or not np.isin(indices, np.arange(len(mean))).all():
+        raise ValueError(f"observed must list indices from 0 to {len(mean) - 1}, got {observed!r}")
+    seen = indices.astype(int)
+    surprise = checks.one_each("values", values, len(seen)) - mean[seen]
+    gain = _solve(covariance[np.ix_(seen, seen)], covariance[seen])  # Σ₁₁⁻¹ Σ₁₂
+    remaining = covariance - covariance[:, seen] @ gain
+    # Rounding is of the prior's size, so it can leave a tiny remainder asymmetric or indefinite.
+    root = _root((remaining + remaining.T) / 2)
+    return Gaussian(mean + surprise @ gain, root @ root.T)
+
+
+def readings_and_queries(prior: GP, x: ArrayLike, at: ArrayLike) -> Gaussian:
+    """Slide 17's joint of y and f*, in that order. Noise is on the diagonal of the y block only."""
+    at = checks.points("at", at)
+    x = checks.points("x", x, at.shape[1])
+    inputs = np.concatenate([x, at])
+    noise = np.where(np.arange(len(inputs)) < len(x), prior.noise_sd**2, 0.0)
+    covariance = prior.kernel(inputs, inputs) + np.diag(noise)
+    return Gaussian(np.full(len(inputs), float(prior.mean)), covariance)
+
+
+def integrate_latents(prior: GP, x: ArrayLike, y: ArrayLike, at: ArrayLike) -> RouteA:
+    """Route A (slides 16 and 20). It solves with K itself, so it loses digits that B keeps."""
+    at = checks.points("at", at)
+    x = checks.points("x", x, at.shape[1])
+    y = checks.one_each("y", y, len(x))
+    K, k = prior.kernel(x, x), prior.kernel(x, at)
+
+    L = noisy_cholesky(K, prior.noise_sd)
+    v, w = solve_lower(L, K), solve_lower(L, (y - prior.mean)[:, None])[:, 0]
+    shift, root = w @ v, _root(K - v.T @ v)  # K C⁻¹ y, and the root of K - K C⁻¹ K
+
+    carry = _solve(K, k)
+    leftover = np.maximum(prior.kernel.diagonal(at) - (k * carry).sum(axis=0), 0)
+    # f* is linear in f plus an independent part: the mean passes through and the variances add.
+    variance = leftover + np.square(root @ carry).sum(axis=0)
+    latents = Gaussian(prior.mean + shift, root @ root.T)
+    return RouteA(latents, carry, leftover, prior.mean + shift @ carry, variance)
+
+
+def variance_removed_alone(prior: GP, x: ArrayLike, at: ArrayLike) -> Array:
+    """kᵢ² / (Kᵢᵢ + σₑ²), (n, m): what each reading would remove if it were the only one.
+
+    Their sum can be above or below what they remove together, kᵀ C⁻¹ k.
+    """
+    at = checks.points("at", at)
+    x = checks.points("x", x, at.shape[1])
+    squares = prior.kernel(x, at) ** 2
+    spread = (prior.kernel.diagonal(x) + prior.noise_sd**2)[:, None]
+    return np.divide(squares, spread, np.zeros(squares.shape), where=spread > 0)
 
 
 def ellipse(mean: ArrayLike, covariance: ArrayLike, sds: float = 2, count: int = 72) -> Array:
@@ -20,10 +117,18 @@ def ellipse(mean: ArrayLike, covariance: ArrayLike, sds: float = 2, count: int =
         raise ValueError(f"mean must have two entries for an ellipse, got {len(mean)}")
     sds = checks.single("sds", checks.non_negative("sds", sds))
     angles = np.linspace(0, 2 * np.pi, checks.count("count", count, 3))
+    return mean + sds * np.column_stack([np.cos(angles), np.sin(angles)]) @ _root(covariance)
+
+
+def _root(covariance: Array) -> Array:
+    """The symmetric square root. It exists for a singular Σ, and changes smoothly with Σ."""
     variances, axes = np.linalg.eigh(covariance)
-    # The symmetric root, unlike the axes themselves, changes smoothly with Σ.
-    root = axes * np.sqrt(np.maximum(variances, 0)) @ axes.T
-    return mean + sds * np.column_stack([np.cos(angles), np.sin(angles)]) @ root
+    return axes * np.sqrt(np.maximum(variances, 0)) @ axes.T
+
+
+def _solve(covariance: Array, b: Array) -> Array:
+    """Σ⁻¹ b, by least squares so that a repeated entry does no harm."""
+    return lstsq(covariance, b, cond=1e-14, check_finite=False)[0] if b.size else b
 
 
 def _joint(mean: ArrayLike, covariance: ArrayLike) -> tuple[Array, Array]:

@@ -1,0 +1,224 @@
+"""The GP posterior reached twice: by integrating out the latent values, and by conditioning."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated
+
+import numpy as np
+
+import core
+from core.checks import Array
+from core.gaussian import RouteA, integrate_latents, readings_and_queries
+from core.normal import density
+from widgets import motifs
+from widgets.act2._bells import bell, density_axis
+from widgets.act2._route_diagrams import blocks, graph, indexed
+from widgets.act2.length_scale_dial import SLIDE_POINTS
+from widgets.demo import (
+    Choice,
+    Coordinates,
+    Demo,
+    Pairs,
+    Readout,
+    Slider,
+    State,
+    Step,
+    View,
+    counted,
+    edit_points,
+    number,
+    set_x,
+)
+from widgets.plot import Axis, Marks, Panel, Scene, line, points, text, vertical
+
+X, Y = Axis("input x", -2, 2), Axis("f(x)", -3.3, 3.3)
+GRID = X.grid(281)
+STAGES = GRAPH, ONE_F, EVERY_F, JOINT, CONDITION, BOTH = (
+    "the graph",
+    "A: one f",
+    "A: integrate",
+    "B: the joint",
+    "B: condition",
+    "both routes",
+)
+LATENT, READING = "f", "a new reading"
+DRAWS = 12
+PLACES = 12  # what slide 20 claims; beyond it, agreement depends on the machine
+# At ℓ = 1, this query has covariance 0.8 with the reading at 0.
+SLIDE_21 = {
+    "points": ((0.0, 1.0),),
+    "length_scale": 1.0,
+    "noise_sd": 0.5,
+    "query": float(np.sqrt(-2 * np.log(0.8))),
+}
+SEVEN = {"points": SLIDE_POINTS, "noise_sd": 0.1, "query": 1.4, "stage": BOTH}
+
+
+@dataclass(frozen=True)
+class Routes(State):
+    stage: Annotated[str, Choice("show", STAGES)] = GRAPH
+    covers: Annotated[str, Choice("band for", (LATENT, READING))] = LATENT
+    noise_sd: Annotated[float, Slider("noise sd σₑ", 0.02, 1, log=True)] = 0.5
+    length_scale: Annotated[float, Slider("length scale ℓ", 0.1, 2, log=True)] = 0.8
+    query: Annotated[float, Slider("query x*", *X.limits, more=True)] = 0.9
+    seed: Annotated[int, Slider("seed of the draws", 0, 99, whole=True, more=True)] = 0
+    points: Annotated[Pairs, Coordinates(X.limits, Y.limits, most=7)] = (
+        (-1.3, -0.8),
+        (-0.5, 0.5),
+        (0.4, 1.3),
+    )
+
+
+@lru_cache(maxsize=8)
+def along_grid(
+    prior: core.GP, data: Pairs
+) -> tuple[RouteA, core.Posterior, core.Prediction, float]:
+    """Both routes across the picture, and the largest gap between their means or variances."""
+    x, y = np.reshape(data, (-1, 2)).T
+    a, posterior = integrate_latents(prior, x, y, GRID), prior.condition(x, y)
+    b = posterior.predict(GRID)
+    return a, posterior, b, float(np.abs([a.mean - b.mean, a.variance - b.sd**2]).max())
+
+
+def view(s: Routes) -> View:
+    x, y = np.reshape(sorted(s.points), (-1, 2)).T  # numbered from left to right
+    prior = core.GP(core.SquaredExponential(s.length_scale), s.noise_sd)
+    a_curve, posterior, b_curve, gap = along_grid(prior, tuple(sorted(s.points)))
+    a = integrate_latents(prior, x, y, s.query)
+    (mean,), (sd,) = posterior.predict(s.query)
+    places = int(-np.log10(np.clip(gap, 0.5 * 10.0**-PLACES, 1)))
+    count = {ONE_F: 1, EVERY_F: DRAWS}.get(s.stage, 0)
+    latents = a.latents.sample(count, seed=s.seed)
+
+    reach = 2 * np.hypot(b_curve.sd, s.noise_sd)
+    fit: list[Marks] = [
+        line(
+            GRID,
+            b_curve.mean + np.outer([1, -1], reach),
+            "context",
+            width=1.7,
+            label="± 2 sds of a new reading",
+            label_at=0.3,
+        )
+        if s.covers == READING
+        else None,
+        motifs.belief(GRID, b_curve),
+        line(GRID, latents @ a_curve.carry, "context", width=1.2, name="mean given f"),
+        points(x, latents, "context", size=3.5, shape="diamond", legend="draws of f")
+        if count
+        else None,
+        points(GRID[5::10], a_curve.mean[5::10], "belief", size=3, hollow=True, legend="route A")
+        if s.stage == BOTH
+        else None,
+        vertical(s.query, Y, "chosen", label="x*", label_at=0.03, drag="query"),
+        points(s.query, mean, "chosen", size=6, shape="diamond", name="query", drag="query"),
+        points(*np.reshape(s.points, (-1, 2)).T, name="reading", drag="points", remove="points"),
+        [text(x[i], y[i], indexed("y", i + 1), side="above", gap=8) for i in range(len(x))],
+    ]
+    if s.stage == GRAPH:
+        route = graph("route", len(x))
+    elif s.stage == JOINT:
+        route = blocks("route", readings_and_queries(prior, x, s.query).covariance)
+    else:
+        route = densities(s, a, latents, mean, sd)
+    readouts = {
+        "mean by A": Readout(a.mean[0]),
+        "mean by B": Readout(mean),
+        "variance by A": Readout(a.variance[0]),
+        "variance by B": Readout(sd**2),
+        "reading's variance": Readout(sd**2 + s.noise_sd**2),
+        "decimals agreed": Readout(places, 0),
+    }
+    left = Panel("fit", X, Y, fit, title="The data and the query", click="points")
+    return View(Scene([left, route], widths=(6, 5)), caption(s, a, sd**2, places), readouts)
+
+
+def densities(s: Routes, a: RouteA, latents: Array, mean: float, sd: float) -> Panel:
+    sd_a, sd_given_f = np.sqrt([a.variance[0], a.leftover[0]])
+    marks: list[Marks] = []
+    if s.stage in (ONE_F, EVERY_F):
+        title = "Route A: if f were known"
+        marks += [bell(latents @ a.carry, sd_given_f, "context", width=1.2, legend="given f")]
+        if s.stage == EVERY_F:
+            title = "Route A: average over f"
+            marks += [bell(a.mean, sd_a, "belief", fill=0.16, width=3, label="average")]
+    else:
+        title = "Route B: condition on y"
+        marks += [
+            bell(0, 1, "context", dash="dashed", label="prior", label_at=0.35),
+            bell(mean, sd, "belief", fill=0.16, label="f*, by route B", label_at=0.5),
+        ]
+    if s.stage == BOTH:
+        title, z = "Two routes, one answer", np.linspace(-3, 3, 19)
+        height = density(z) / max(sd_a, 1e-3)
+        marks += [points(height, a.mean + sd_a * z, "belief", hollow=True, legend="route A")]
+    if s.covers == READING:
+        marks += [
+            bell(mean, np.hypot(sd, s.noise_sd), "context", label="a new reading", label_at=0.68)
+        ]
+    narrowest = sd_given_f if len(latents) else sd
+    across = density_axis(max(narrowest, sd / 3), 1)
+    return Panel("route", across, Axis("value at x*", *Y.limits), marks, title=title)
+
+
+def caption(s: Routes, a: RouteA, variance: float, places: int) -> str:
+    left, leftover = number(variance, 3), number(a.leftover[0], 3)
+    if not s.points:
+        return (
+            "With no readings, both routes return the prior: mean 0, variance 1. Click to add one."
+        )
+    if s.covers == READING and s.stage in (CONDITION, BOTH):
+        return (
+            f"The variance of f at x* is {left}. A new reading there brings noise of its own, "
+            f"σₑ² = {number(s.noise_sd**2, 3)}, so its variance is "
+            f"{number(variance + s.noise_sd**2, 3)}. The mean is the same for both."
+        )
+    agreement = (
+        f"all {PLACES} decimals checked"
+        if places == PLACES
+        else f"only {counted(places, 'decimal')}, as A solves with a nearly singular K"
+    )
+    return {
+        GRAPH: "Each reading y is its own latent value f plus noise. The prior ties every f to f*. "
+        "So if the latent values were known, the readings would say nothing more about f*.",
+        ONE_F: "Draw the latent values f from their posterior, and treat them as exact. The prior "
+        f"then gives f* a Gaussian of variance {leftover}, whose centre depends on the draw.",
+        EVERY_F: f"Each f gives a bell of variance {leftover}, and their centres vary by a further "
+        f"{number(a.variance[0] - a.leftover[0], 3)}. Their average over every f is a Gaussian "
+        f"with the sum, {number(a.variance[0], 3)}.",
+        JOINT: "The kernel fills in the covariance of the readings and f*. Noise adds "
+        f"σₑ² = {number(s.noise_sd**2, 4)} to the readings' own variances, and to nothing else.",
+        CONDITION: "Conditioning takes one solve with K + σₑ²I. From the prior variance, 1, it "
+        f"removes kᵀ(K + σₑ²I)⁻¹k = {number(1 - variance, 3)} and leaves {left}.",
+        BOTH: "In exact arithmetic the routes are one formula. Computed across this picture, their "
+        f"means and variances agree to {agreement}.",
+    }[s.stage]
+
+
+two_routes = Demo(
+    name="two_routes",
+    title="Two routes to one posterior",
+    slides="14–21, 89",
+    state=Routes(),
+    view=view,
+    steps=[
+        Step("Drag the red query. Drag a point, click to add one, or double-click to remove one."),
+        Step("Route A. Suppose we knew the noiseless values under the readings.", stage=ONE_F),
+        Step("We do not, so average over all that they might be.", stage=EVERY_F),
+        Step("Route B. Drag the query and watch which cells change.", stage=JOINT),
+        Step("Condition that joint on the readings.", stage=CONDITION),
+        Step("Lay route A over route B, and try to pull them apart.", stage=BOTH),
+        Step(
+            "Slide 21: one reading of 1, covariance 0.8, noise variance 0.25.",
+            **SLIDE_21,
+            stage=JOINT,
+        ),
+        Step("Now predict a new reading at x*, beside f itself.", stage=CONDITION, covers=READING),
+    ],
+    presets={
+        "Slide 21: one reading": {"step": 7},
+        "Seven points, ℓ = 0.45": SEVEN | {"length_scale": 0.45},
+        "Seven points, ℓ = 1.8": SEVEN | {"length_scale": 1.8},
+    },
+    gestures={"points": edit_points("points"), "query": set_x("query")},
+)
