@@ -1,0 +1,39 @@
+"""What to call the best so far when measurements are noisy (slides 49-50).
+
+The largest y is partly luck, so it overstates f there. The posterior mean has discounted the luck.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core import checks
+from core.checks import Array
+from core.gp import Posterior
+
+
+class Answers(NamedTuple):
+    """Three inputs that could be handed over, each of shape (d,)."""
+
+    last_query: Array
+    best_observed: Array
+    best_mean: Array
+
+
+def noisy_incumbent(belief: Posterior) -> float:
+    """f⁺ as the largest posterior mean at a measured input; the prior mean before there is one."""
+    return float(belief.predict(belief.x).mean.max() if len(belief.y) else belief.prior.mean)
+
+
+def final_answers(belief: Posterior, candidates: ArrayLike) -> Answers:
+    """The last query, the input with the largest y, and the candidate with the largest μ.
+
+    With no data there is only the prior to go by, and all three are the last of these.
+    """
+    candidates = checks.points("candidates", candidates)
+    checks.count("the number of candidates", len(candidates), least=1)
+    best_mean = candidates[belief.predict(candidates).mean.argmax()]
+    if not len(belief.y):
+        return Answers(*np.array([best_mean] * 3))
+    return Answers(*np.array([belief.x[-1], belief.x[belief.y.argmax()], best_mean]))

@@ -1,0 +1,99 @@
+"""The searches behind `two_regrets`: random functions, six rules, and what each run regrets."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+import core
+from core.answers import final_answers, noisy_incumbent
+from core.checks import Array
+from core.entropy import max_value_entropy, sample_maxima
+from core.lookahead import knowledge_gradient
+from core.no_regret import gp_ucb_kappa, thompson_sample
+from core.regret import cumulative_regret, simple_regret
+
+BUDGET, GIVEN, MAXIMA = 30, 2, 10
+GRID = np.linspace(0, 10, 81)
+KERNEL = core.SquaredExponential(0.8)
+
+
+class Fit(NamedTuple):
+    posterior: core.Posterior
+    prediction: core.Prediction
+    score: Array
+
+
+def _entropy(belief: core.Posterior, now: core.Prediction, rng: np.random.Generator) -> Array:
+    maxima = sample_maxima(belief, GRID, MAXIMA, seed=rng)
+    return max_value_entropy(*now, maxima, belief.prior.noise_sd)
+
+
+def kappa(spent: int) -> float:
+    return gp_ucb_kappa(spent + 1, len(GRID))
+
+
+RULES: dict[str, Callable[[core.Posterior, core.Prediction, np.random.Generator], Array]] = {
+    "greedy": lambda belief, now, rng: now.mean,
+    "EI": lambda belief, now, rng: core.expected_improvement(*now, noisy_incumbent(belief)),
+    "knowledge gradient": lambda belief, now, rng: knowledge_gradient(belief, GRID),
+    "entropy search": _entropy,
+    "GP-UCB": lambda belief, now, rng: core.upper_confidence_bound(
+        *now, kappa(len(belief.y) - GIVEN)
+    ),
+    "Thompson": lambda belief, now, rng: thompson_sample(belief, GRID, seed=rng),
+}
+
+
+@lru_cache(maxsize=16)
+def landscape(seed: int) -> Array:
+    """The hidden function on GRID, drawn from the prior that the rules assume."""
+    return core.GP(KERNEL).condition().sample(GRID, seed=seed)[0]
+
+
+def truth(seed: int, x: Array) -> Array:
+    return np.interp(x, GRID, landscape(seed))
+
+
+def rounds(
+    rule: str, seed: int, noise_sd: float, picks: tuple[float, ...] = ()
+) -> Iterator[core.Round[Fit]]:
+    """After 0 to BUDGET queries. On one function, all rules share the start and the noise."""
+    world, own = np.random.default_rng([seed, 1]), np.random.default_rng([seed, 2])
+    prior = core.GP(KERNEL, noise_sd)
+
+    def fit(x: Array, y: Array) -> Fit:
+        belief = prior.condition(x, y)
+        now = belief.predict(GRID)
+        return Fit(belief, now, RULES[rule](belief, now, own))
+
+    search = core.search(
+        lambda x: truth(seed, x) + noise_sd * world.standard_normal(len(x)),
+        fit,
+        lambda fitted: GRID[fitted.score.argmax()],
+        world.choice(GRID, GIVEN, replace=False),
+        dict(enumerate(picks)),
+    )
+    return islice(search, BUDGET + 1)
+
+
+def answers(now: core.Round[Fit]) -> Array:
+    """The last query, the best y's input and the best mean's."""
+    return np.ravel(final_answers(now.belief.posterior, GRID))
+
+
+def regrets(seed: int, run: list[core.Round[Fit]]) -> Array:
+    """(4, rounds): the simple regret of each of the three answers, then the cumulative regret."""
+    top = landscape(seed).max()
+    simple = simple_regret(top, truth(seed, np.transpose([answers(each) for each in run])))
+    return np.vstack([simple, [0, *cumulative_regret(top, truth(seed, run[-1].x[GIVEN:]))]])
+
+
+@lru_cache(maxsize=16)
+def scored_run(
+    rule: str, seed: int, noise_sd: float, picks: tuple[float, ...]
+) -> tuple[list[core.Round[Fit]], Array]:
+    run = list(rounds(rule, seed, noise_sd, picks))
+    return run, regrets(seed, run)
