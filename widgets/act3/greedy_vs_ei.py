@@ -139,7 +139,7 @@ def trap(s: Trap) -> View:
         )
     else:
         words = (
-            f"The fit is highest at x = {number(now.proposal)}, so a greedy rule measures there. "
+            f"The fit is highest at x = {number(now.proposal)}, which greedy would measure next. "
             f"{counted(BUDGET - s.spent, 'query', 'queries')} left."
         )
     return View(Scene([Panel("trap", X, y, marks, click="buy")]), words, readouts)

@@ -35,10 +35,11 @@ export function axesDrawing(panel, { width, height }, x, y, size, gutter, measur
   const xTicks = thinned(panel.x.ticks, x, widest + 0.6 * size);
   const yTicks = thinned(panel.y.ticks, y, 1.35 * size);
   const crisp = (pixel) => Math.round(pixel) + 0.5;
+  const raised = (pixel) => Math.min(pixel, height - 0.25 * size); // clear of the x axis's first
   const words = (text, x, y, anchor, transform = "") => ({ text, x, y, "text-anchor": anchor, transform });
   const texts = [
     ...xTicks.map(([value, text]) => words(text, x(value), height + 0.85 * size, "middle")),
-    ...yTicks.map(([value, text]) => words(text, -0.45 * size, y(value), "end")),
+    ...yTicks.map(([value, text]) => words(text, -0.45 * size, raised(y(value)), "end")),
     words(panel.x.title, width / 2, height + 2.05 * size, "middle"),
     words(panel.y.title, -height / 2, 0.7 * size - gutter, "middle", "rotate(-90)"),
   ];
