@@ -1,0 +1,204 @@
+"""A game: find a hidden function's peak in ten queries, first blind and then with a belief."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+import core
+from widgets import motifs
+from widgets.act1._game import BUDGET, GRID, hidden, play
+from widgets.demo import (
+    Button,
+    Coordinates,
+    Demo,
+    Gesture,
+    Readout,
+    Result,
+    Slider,
+    State,
+    Step,
+    View,
+    counted,
+    number,
+)
+from widgets.plot import (
+    Axis,
+    Marks,
+    Panel,
+    Scene,
+    horizontal,
+    line,
+    method,
+    points,
+    round_up,
+    staircase,
+    text,
+)
+from widgets.plot.theme import Shape
+
+X, Y = Axis("input x", 0, 10), Axis("f(x)", -4, 4)
+QUERIES = Axis("queries spent", 0.5, BUDGET + 0.5)
+GAMES = 100
+# Each step's round, and how many queries it has spent at least. A stand-in makes up the number.
+SCHEDULE = ((0, 0), (0, BUDGET), (1, 0), (1, 3), (1, 6), (1, BUDGET), (0, BUDGET), (1, BUDGET))
+CONTEST = 6  # the step at which the algorithms appear
+TITLES, STAND_INS = ("Round 1: blind", "Round 2: with a belief"), ("widest gap", "UCB")
+SHAPES: dict[str, Shape] = {"random": "square", "EI": "diamond", "you": "circle"}
+# In the contest, each player's queries sit in a lane under the function.
+LANES = {"you": -4.3, "EI": -4.9, "random": -5.5}
+ABOVE_LANES = Axis("f(x)", -6, 4, ticks=((-2, "−2"), (0, "0"), (2, "2"), (4, "4")))
+
+
+class Picks(Coordinates, Result):
+    """The player's queries, which a new game clears."""
+
+    def __init__(self) -> None:
+        Coordinates.__init__(self, X.limits, most=BUDGET)
+        Result.__init__(self, of=["game"])
+
+
+@dataclass(frozen=True)
+class Game(State):
+    game: Annotated[int, Slider("game", 0, GAMES - 1, whole=True)] = 2
+    blind: Annotated[tuple[float, ...], Picks()] = ()
+    guided: Annotated[tuple[float, ...], Picks()] = ()
+
+    @property
+    def round(self) -> int:
+        return SCHEDULE[self.step][0]
+
+    @property
+    def seed(self) -> int:
+        """Each round has its own function, since the first is revealed before the second begins."""
+        return 2 * self.game + self.round
+
+    @property
+    def picks(self) -> tuple[float, ...]:
+        return self.guided if self.round else self.blind
+
+    @property
+    def spent(self) -> int:
+        return max(len(self.picks), SCHEDULE[self.step][1])
+
+
+def so_far(s: Game) -> core.Round[core.Posterior]:
+    return play(STAND_INS[s.round], s.seed, s.picks)[s.spent]
+
+
+def revealed(s: Game) -> Marks:
+    f = hidden(s.seed)
+    return [
+        motifs.truth(GRID, f, label="truth"),
+        points(GRID[f.argmax()], f.max(), "truth", shape="star", size=8, label="peak"),
+    ]
+
+
+def view(s: Game) -> View:
+    return board(s) if s.step < CONTEST else contest(s)
+
+
+def board(s: Game) -> View:
+    now, top, own, over = so_far(s), hidden(s.seed).max(), len(s.picks), s.spent == BUDGET
+    best = now.y.max() if s.spent else None
+    marks = [
+        motifs.belief(GRID, now.belief.predict(GRID), labelled=not over) if s.round else None,
+        revealed(s) if over else None,
+        None
+        if best is None
+        else horizontal(best, X, "context", dash="dotted", label="best so far", label_at=0),
+        text(5, 0, "" if s.spent or s.round else "A curve is hidden here. Click.", "context"),
+        line(now.x[:, None], np.transpose([0 * now.y + Y.low, now.y]), "context", width=0.8)
+        if s.spent
+        else None,
+        points(now.x[:own], now.y[:own], size=6, name="your query"),
+    ]
+    if s.spent > own:
+        marks.append(points(now.x[own:], now.y[own:], size=6, hollow=True, legend="played for you"))
+    readouts = {
+        "queries left": Readout(BUDGET - s.spent, 0),
+        "best found": Readout(best, 2),
+        "peak": Readout(top if over else None, 2, "truth"),
+        "short by": Readout(top - now.y.max() if over else None, 2),
+    }
+    panel = Panel("board", X, Y, marks, title=TITLES[s.round], click="" if over else "query")
+    return View(Scene([panel]), caption(s, now), readouts)
+
+
+def caption(s: Game, now: core.Round[core.Posterior]) -> str:
+    left, f = counted(BUDGET - s.spent, "query", "queries"), hidden(s.seed)
+    place = "where the band was highest" if s.round else "in the middle of the widest gap"
+    helped = s.spent - len(s.picks)
+    stand_in = f" A stand-in played {helped} for you, each {place}." if helped else ""
+    if s.spent == BUDGET:
+        return (
+            f"The peak is {number(f.max())}, at x = {number(GRID[f.argmax()])}. The best of the "
+            f"{BUDGET} queries is {number(f.max() - now.y.max())} under it.{stand_in}"
+        )
+    if not s.round:
+        return f"No formula and no gradient: a query gives one number. You have {left} left."
+    return (
+        "This round has a new function. The band shows where it plausibly lies, so a peak can "
+        f"hide wherever the band rises above your best. You have {left} left.{stand_in}"
+    )
+
+
+def contest(s: Game) -> View:
+    top = hidden(s.seed).max()
+    runs = {"you": so_far(s), **{rule: play(rule, s.seed)[-1] for rule in ("EI", "random")}}
+    player = "you" if len(s.picks) == BUDGET else "you + stand-in" if s.picks else "stand-in"
+    looked, curves = [revealed(s)], []
+    readouts, gaps = {"peak": Readout(top, 2, "truth")}, {}
+    for rule, run in runs.items():
+        look, name = method(rule), player if rule == "you" else rule
+        gaps[rule] = gap = top - np.maximum.accumulate(run.y)
+        looked += [
+            line(X.limits, LANES[rule], "context", width=0.6, opacity=0.5),
+            points(run.x, LANES[rule], look["color"], shape=SHAPES[rule], opacity=0.8, legend=name),
+        ]
+        curves.append(staircase(np.arange(1, BUDGET + 1), gap, **look, label=name, label_at=0.3))
+        readouts[f"short by, {name}"] = Readout(gap[-1], 2, look["color"])
+    most = round_up(1.1 * max(0.5, *(gap[0] for gap in gaps.values())))
+    shortfall = Axis("short of the peak by", -0.05 * most, most)
+    panels = [
+        Panel("board", X, ABOVE_LANES, looked, title=TITLES[s.round]),
+        Panel("progress", QUERIES, shortfall, curves, title="Lower is better"),
+    ]
+    words = (
+        "Expected improvement (EI) chooses each query from a belief, and ends "
+        f"{number(gaps['EI'][-1])} under the peak. Random search ignores what it has seen, and "
+        f"ends {number(gaps['random'][-1])} under it. One function proves little: try another game."
+    )
+    return View(Scene(panels, widths=(3, 2)), words, readouts)
+
+
+def query(s: Game, at: Gesture) -> Game:
+    if s.spent == BUDGET:
+        raise ValueError(f"All {BUDGET} queries are spent. Step on, or start a new game.")
+    return s.near(**{"guided" if s.round else "blind": [*so_far(s).x, round(at.x, 2)]})
+
+
+GUIDED = "Click to query, or step on and a stand-in plays for you."
+
+blind_search = Demo(
+    name="blind_search",
+    title="Find the peak in ten queries",
+    slides="5",
+    state=Game(),
+    view=view,
+    steps=[
+        Step("Click to ask for f at that x. Find its highest value in ten clicks, or step on."),
+        Step("Here is the function. Step on for a second round, with a map of your doubt."),
+        *(Step(GUIDED) for _ in range(3)),
+        Step("Here is the second function. Where is the band still wide, and does that matter?"),
+        Step("Two algorithms had ten queries on the first function too. The lanes show where."),
+        Step("The same on the second function. Move the slider to see other games."),
+    ],
+    presets={
+        "An even grid": {"step": 1, "blind": tuple(np.arange(BUDGET) + 0.5)},
+        "Play with the belief": {"step": 2},
+        "Against EI and random search": {"step": 7},
+    },
+    gestures={"query": query},
+    buttons=[Button("New game", lambda s: s.but(game=(s.game + 1) % GAMES, step=0))],
+)

@@ -1,0 +1,156 @@
+"""A function on n inputs is a vector, so a Gaussian over vectors is a belief about functions."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+import core
+from core.checks import Array
+from widgets import motifs
+from widgets.demo import (
+    Coordinates,
+    Demo,
+    Gesture,
+    Pair,
+    Readout,
+    Slider,
+    State,
+    Step,
+    Toggle,
+    View,
+    number,
+    set_xy,
+)
+from widgets.plot import Axis, Marks, Panel, Scene, image, line, points, text, vertical
+
+X, Y = Axis("input x", 0, 1), Axis("f(x)", -18, 18)
+AMPLITUDE = 5.0  # wide enough for the slide's values
+SLIDE_VALUES = (5.0, 2.3, -7.0, 8.0)
+# So far under the inputs' spacing that the kernel matrix is exactly σ₀² I.
+UNCOUPLED = 1e-4
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def drawn(s: "Vector") -> bool:
+    """The first step shows the slide's own vector, and the others a random one."""
+    return s.step > 0
+
+
+@dataclass(frozen=True)
+class Vector(State):
+    n: Annotated[int, Slider("inputs n", 2, 200, log=True, whole=True, when=drawn)] = 2
+    coupled: Annotated[bool, Toggle("couple nearby inputs")] = False
+    length_scale: Annotated[
+        float, Slider("length scale ℓ", 0.02, 1, log=True, when=lambda s: s.coupled)
+    ] = 0.15
+    measured: Annotated[bool, Toggle("measure one value", when=drawn)] = False
+    seed: Annotated[int, Slider("draw", 0, 99, whole=True, when=drawn)] = 0
+    measurement: Annotated[Pair, Coordinates(X.limits, (-12, 12))] = (0.5, 9.0)
+    values: Annotated[tuple[float, ...], Coordinates(*[Y.limits] * 4)] = SLIDE_VALUES
+
+
+def entry(index: int) -> str:
+    return f"f(x{str(index + 1).translate(SUBSCRIPTS)})"
+
+
+def stems(x: Array, f: Array, drag: str) -> Marks:
+    size = np.clip(22 / np.sqrt(len(x)), 2, 6.5)
+    return [
+        line(X.limits, 0, "context", width=0.8),
+        line(x[:, None], np.outer(f, [0, 1]), "belief", width=1, opacity=0.35),
+        points(x, f, "belief", size=size, name="value", drag=drag),
+    ]
+
+
+def view(s: Vector) -> View:
+    n, measured = s.n if drawn(s) else len(s.values), drawn(s) and s.measured
+    x = (np.arange(n) + 0.5) / n
+    prior = core.GP(core.SquaredExponential(s.length_scale if s.coupled else UNCOUPLED, AMPLITUDE))
+    # The plane shows entries i and j: the first two, or the measured one and its neighbour.
+    i = int(abs(x - s.measurement[0]).argmin()) if measured else 0
+    j, value = i + 1 if i + 1 < n else i - 1, s.measurement[1]
+    given_one = prior.condition(x[i], value)
+    belief = given_one if measured else prior.condition()
+    f = belief.sample(x, seed=s.seed)[0] if drawn(s) else np.array(s.values)
+    covariance = prior.kernel(x, x)
+
+    function = [stems(x, f, "" if drawn(s) else "values")]
+    if not drawn(s):
+        function += [
+            text(x[k], v, entry(k), "belief", side="above" if v >= 0 else "below", gap=13)
+            for k, v in enumerate(f)
+        ]
+    across, up = prior.condition().sample(x[[i, j]], 300, seed=0).T
+    plane = [points(across, up, "context", size=1.8, opacity=0.5, legend="prior draws")]
+    if measured:
+        function = [
+            motifs.belief(x, belief.predict(x)),
+            function,
+            points(x[i], value, size=7, label="measured", drag="measurement"),
+        ]
+        plane.append(vertical(value, Y, "data", dash="dashed"))
+    plane.append(points(f[i], f[j], "belief", size=7, label="this f"))
+    ticks = ((1, "1"), (n, str(n)))
+    columns, rows = (Axis(title, 0.5, n + 0.5, ticks=ticks) for title in ("entry i", "entry j"))
+    matrix = image(covariance, (0, AMPLITUDE**2), "belief", name="covariance", legend="0 to σ₀²")
+    first, second = (Axis(entry(k), *Y.limits) for k in (i, j))
+    panels = [
+        Panel("function", X, Y, function, title=f"A function on {n} inputs"),
+        Panel("plane", first, second, plane, title="Two of its entries", square=True),
+        Panel("matrix", columns, rows, matrix, title="Prior covariance", square=True),
+    ]
+    correlation, (left,) = covariance[i, j] / AMPLITUDE**2, given_one.predict(x[j]).sd
+    readouts = {
+        "n": Readout(n, 0),
+        "prior sd σ₀": Readout(AMPLITUDE, 2),
+        "correlation of neighbours": Readout(correlation),
+        "sd, given a neighbour": Readout(left, 2, "belief"),
+    }
+    if not drawn(s):
+        readouts["log density of f"] = Readout(prior.condition(x, f).evidence.total, 2)
+        words = (
+            f"This function is the vector [{', '.join(number(v, 1) for v in f)}]: one point in "
+            "four dimensions. Any density over such points is a belief about functions."
+        )
+    elif s.coupled:
+        words = (
+            f"Neighbouring values have correlation {number(correlation, 3)}. Knowing {entry(i)} "
+            f"takes the sd of {entry(j)} from {number(AMPLITUDE)} to {number(left)}."
+        )
+    else:
+        words = (
+            f"The covariance is σ₀² I, so the {n} values are independent. Knowing {entry(i)} says "
+            f"nothing about {entry(j)}, however close their inputs are."
+        )
+    return View(Scene(panels, widths=(8, 7, 7)), words, readouts)
+
+
+def move_value(s: Vector, at: Gesture) -> Vector:
+    return s.near(values=[at.y if i == at.point else v for i, v in enumerate(s.values)])
+
+
+function_as_vector = Demo(
+    name="function_as_vector",
+    title="A function is a vector",
+    slides="7",
+    state=Vector(),
+    view=view,
+    steps=[
+        Step("Drag the first two values, and watch the blue point in the plane."),
+        Step("With two inputs the plane shows the whole function. Slide through a few draws."),
+        Step("More inputs, still independent. Is a curve appearing?", n=20),
+        Step("Two hundred independent values. Will any n be enough?", n=200),
+        Step("Back to twenty. Only the covariance matrix has changed.", n=20, coupled=True),
+        Step("Two hundred coupled values. Turn the length scale.", n=200),
+        Step("Drag the measured value. The others follow it.", n=40, measured=True),
+        Step("Without the coupling, drag it again.", coupled=False),
+    ],
+    presets={
+        "White noise": {"step": 3},
+        "Nearly a Gaussian process": {"step": 5},
+        "Two coupled values": {"step": 1, "coupled": True, "length_scale": 1},
+        "One measurement": {"step": 6},
+    },
+    gestures={"values": move_value, "measurement": set_xy("measurement")},
+)

@@ -1,0 +1,188 @@
+"""One weight vector, then all of them, then so many bumps that only their kernel is left."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+import core
+from core.basis import BumpBasis, maximum_likelihood_weights, weight_posterior
+from core.checks import Array
+from widgets import motifs
+from widgets.demo import (
+    Choice,
+    Coordinates,
+    Demo,
+    Pairs,
+    Readout,
+    Slider,
+    State,
+    Step,
+    View,
+    edit_points,
+    number,
+    set_x,
+)
+from widgets.plot import Axis, Marks, Panel, Scene, horizontal, line, points, vertical
+from widgets.plot.theme import Shape
+
+X, Y = Axis("input x", 0, 10), Axis("f(x)", -3.2, 3.2)
+WEIGHT = Axis("weight w", -5, 5, ticks=((-4, "−4"), (0, "0"), (4, "4")))
+COVARIANCE = Axis("prior covariance", -0.1, 2)
+GRID = X.grid(161)
+DATA_X = np.array([0.2, 0.7, 1.2, 1.7, 2.2, 2.7, 3.2, 7.2, 7.7, 8.2, 8.7, 9.2, 9.7])
+DATA_Y = np.sin(DATA_X) + np.random.default_rng(2).normal(0, 0.2, len(DATA_X))
+POINTS = tuple(zip(DATA_X.tolist(), DATA_Y.round(2).tolist(), strict=True))
+MLE, MAP, ALL, LIMIT = SHOWN = ("MLE", "MAP", "all weights", "beside the GP")
+MLE_COLOR, GP_COLOR = "brown", "pink"
+FAR = 100  # least squares can run to billions, and a curve need only leave the picture
+CLOSE = 0.01
+
+
+@dataclass(frozen=True)
+class Weights(State):
+    show: Annotated[str, Choice("show", SHOWN)] = MLE
+    bumps: Annotated[int, Slider("bumps m", 2, 60, whole=True)] = 10
+    noise_sd: Annotated[
+        float, Slider("noise sd σₑ", 0.02, 1, log=True, when=lambda s: s.show != MLE)
+    ] = 0.2
+    length_scale: Annotated[float, Slider("length scale ℓ", 0.5, 2, log=True)] = 1.0
+    probe: Annotated[float, Coordinates(X.limits)] = 5.0
+    points: Annotated[Pairs, Coordinates(X.limits, Y.limits, most=60)] = POINTS
+
+
+def weight_marks(centers: Array, w: Array, color: str, name: str) -> Marks:
+    """Weights, with a triangle at the edge for each that is off the scale."""
+    edge, within = 0.96 * WEIGHT.high, abs(w) <= 0.96 * WEIGHT.high
+    square = name == MLE
+    shape: Shape = "square" if square else "circle"
+    return [
+        points(centers[within], w[within], color, shape=shape, hollow=square, legend=name),
+        points(centers[w > edge], edge, color, shape="triangle", name="off the scale"),
+        points(centers[w < -edge], -edge, color, shape="pointer", name="off the scale"),
+    ]
+
+
+def kernel_panel(s: Weights, basis: BumpBasis, kernel: core.Kernel) -> Panel:
+    implied = basis(GRID) @ basis(s.probe)[0]
+    marks = [
+        vertical(s.probe, COVARIANCE, "chosen", label="x′", label_at=0.95, drag="probe"),
+        line(GRID, implied, "belief", width=3, legend="bumps: φ(x)ᵀφ(x′)"),
+        line(GRID, kernel(GRID, s.probe)[:, 0], GP_COLOR, dash="dashed", legend="GP: k(x, x′)"),
+    ]
+    return Panel("kernel", X, COVARIANCE, marks, title="The kernel they imply", drag="probe")
+
+
+def view(s: Weights) -> View:
+    x, y = np.reshape(s.points, (-1, 2)).T
+    basis = BumpBasis(s.bumps, *X.limits, s.length_scale)
+    at_data, on_grid, centers = basis(x), basis(GRID), basis.centers
+    mle, posterior = (
+        maximum_likelihood_weights(at_data, y),
+        weight_posterior(at_data, y, s.noise_sd),
+    )
+    belief = posterior.predict(on_grid)
+    across = Axis("centre of the bump", X.low - 2 * s.length_scale, X.high + 2 * s.length_scale)
+    weights = [horizontal(0, across, "context", width=0.8)]
+    readouts = {"bumps": Readout(s.bumps, 0)}
+    fit: list[Marks]
+
+    if s.show in (MLE, MAP):
+        w = mle if s.show == MLE else posterior.mean
+        fit = [
+            line(
+                GRID, (on_grid * w).T.clip(-FAR, FAR), "context", width=1, legend="weighted bumps"
+            ),
+            line(GRID, (on_grid @ mle).clip(-FAR, FAR), MLE_COLOR, dash="dashed", legend=MLE),
+        ]
+        weights.append(weight_marks(centers, mle, MLE_COLOR, MLE))
+        readouts |= scores(MLE, MLE_COLOR, mle, y - at_data @ mle)
+        words = (
+            f"The curve is a weighted sum of {s.bumps} bumps. Maximum likelihood (MLE) picks the "
+            "weights that miss the data least, however large they are."
+        )
+        if s.show == MAP:
+            fit.append(line(GRID, belief.mean, "belief", width=3, legend=MAP))
+            weights.append(weight_marks(centers, w, "belief", MAP))
+            readouts |= scores(MAP, "belief", w, y - at_data @ w)
+            words = (
+                "A prior on the weights makes large ones costly. The most probable weights (MAP) "
+                "trade fit for size, as ridge regression does. It is still only one curve."
+            )
+    elif s.show == ALL:
+        draws, spread = posterior.sample(12, seed=0), posterior.predict(np.eye(s.bumps)).sd
+        ends = posterior.mean[:, None] + np.outer(spread, [-2, 2])
+        fit = [
+            line(GRID, draws @ on_grid.T, "belief", width=1, opacity=0.3),
+            motifs.belief(GRID, belief),
+        ]
+        weights += [
+            line(centers[:, None], ends, "belief", opacity=0.6, legend="± 2 sd"),
+            weight_marks(centers, posterior.mean, "belief", MAP),
+        ]
+        readouts["least sd of a weight"] = Readout(spread.min(), 2, "belief")
+        readouts["greatest"] = Readout(spread.max(), 2, "belief")
+        words = (
+            "Each weight vector drawn from the posterior gives a curve. Averaging over all of them "
+            "gives a mean, which is the MAP curve, and a width. A bump far from any data keeps its "
+            "prior sd of 1."
+        )
+    else:
+        kernel = core.SquaredExponential(s.length_scale)
+        mean, sd = exact = core.GP(kernel, s.noise_sd).condition(x, y).predict(GRID)
+        fit = [
+            motifs.belief(GRID, belief),
+            line(GRID, mean + np.outer([0, -2, 2], sd), GP_COLOR, dash="dashed", legend="the GP"),
+        ]
+        gaps = abs(np.subtract(belief, exact)).max(axis=1)
+        readouts |= {
+            "off the GP's mean by": Readout(gaps[0], 4),
+            "off its sd by": Readout(gaps[1], 4),
+        }
+        words = (
+            f"With {s.bumps} bumps the mean and sd are within {CLOSE} of the GP's everywhere. The "
+            "GP gets there from the kernel alone, and never mentions a weight."
+            if gaps.max() < CLOSE
+            else f"With {s.bumps} bumps the belief differs from the GP's by up to "
+            f"{number(gaps.max())}, because the kernel that they imply is not yet the GP's."
+        )
+    data = points(x, y, name="observation", drag="points", remove="points")
+    panels = [
+        Panel("fit", X, Y, [fit, data], title="The function", click="points"),
+        kernel_panel(s, basis, kernel)
+        if s.show == LIMIT
+        else Panel("weights", across, WEIGHT, weights, title="The weights"),
+    ]
+    return View(Scene(panels, widths=(3, 2)), words, readouts)
+
+
+def scores(name: str, color: str, w: Array, misses: Array) -> dict[str, Readout]:
+    rms = np.sqrt(np.mean(misses**2)) if len(misses) else None
+    return {
+        f"rms miss, {name}": Readout(rms, color=color),
+        f"largest weight, {name}": Readout(abs(w).max(), 1, color),
+    }
+
+
+weights_to_functions = Demo(
+    name="weights_to_functions",
+    title="From weights to functions",
+    slides="8",
+    state=Weights(),
+    view=view,
+    steps=[
+        Step("Drag a point beside the gap. Click to add a point, double-click to remove one."),
+        Step("Now with a prior on the weights. Drag the same point again.", show=MAP),
+        Step("Keep every weight vector. Click in the gap to pin down more weights.", show=ALL),
+        Step("Drag the red line. Does the kernel keep its shape?", show=LIMIT),
+        Step("More bumps, each a little lower.", bumps=14),
+        Step("Many bumps. Does adding more change anything?", bumps=40),
+    ],
+    presets={
+        "MLE through every point": {"bumps": 20, "show": MAP},
+        "Too few bumps": {"step": 3, "bumps": 6},
+        "The GP": {"step": 5},
+        "No data": {"step": 2, "points": ()},
+    },
+    gestures={"points": edit_points("points"), "probe": set_x("probe")},
+)
