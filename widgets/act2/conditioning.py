@@ -52,7 +52,8 @@ def view(s: Probes) -> View:
     entries = [
         band(
             INDEX,
-            *(vector.mean + n * vector.sd for n in (-2, 2)),
+            vector.mean - 2 * vector.sd,
+            vector.mean + 2 * vector.sd,
             "belief",
             label="μ ± 2σ of f",
             label_at=0.85,
@@ -76,7 +77,7 @@ def view(s: Probes) -> View:
     rings = np.array([ellipse([0, 0], pair, sds) for sds in (1, 2)])
     joint = [
         polygon(rings[..., 0], rings[..., 1], "context", width=1.3, name="contour"),
-        text(*rings[1, 9::9].T, "2 sds", "context", side="above"),
+        text(rings[1, 9::9, 0], rings[1, 9::9, 1], "2 sds", "context", side="above"),
         vertical(
             s.value,
             VALUE,

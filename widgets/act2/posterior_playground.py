@@ -143,7 +143,9 @@ def view(s: Playground) -> View:
         "sum of each alone": Readout(alone.sum(), 2),
     }
     scene = Scene(panels, ["fit ledger", "weights ledger"], widths=(7, 3), heights=(5, 2))
-    words = coverage(strays) if s.draws else caption(weights, removed / before, alone / before)
+    if s.draws:
+        return View(scene, coverage(int(strays.sum()), s.draws), readouts)
+    words = caption(weights, removed / before, alone / before)
     return View(scene, words, readouts)
 
 
@@ -180,9 +182,9 @@ def ledger(together: float, alone: Array) -> Panel:
     return Panel("ledger", BARS, axis, marks, title="Variance at the probe")
 
 
-def coverage(strays: Array) -> str:
+def coverage(strays: int, draws: int) -> str:
     return (
-        f"Draws that leave the band somewhere: {strays.sum()} of {len(strays)}. At any one x the "
+        f"Draws that leave the band somewhere: {strays} of {draws}. At any one x the "
         "band holds 95% of the belief, but a whole curve has many chances to stray."
     )
 
