@@ -60,7 +60,7 @@ class Picks(Coordinates, Result):
 
 @dataclass(frozen=True)
 class Game(State):
-    game: Annotated[int, Slider("game", 0, GAMES - 1, whole=True)] = 2
+    game: Annotated[int, Slider("game", 0, GAMES - 1, whole=True)] = 11
     blind: Annotated[tuple[float, ...], Picks()] = ()
     guided: Annotated[tuple[float, ...], Picks()] = ()
 
@@ -156,7 +156,9 @@ def contest(s: Game) -> View:
             line(X.limits, LANES[rule], "context", width=0.6, opacity=0.5),
             points(run.x, LANES[rule], look["color"], shape=SHAPES[rule], opacity=0.8, legend=name),
         ]
-        curves.append(staircase(np.arange(1, BUDGET + 1), gap, **look, label=name, label_at=0.3))
+        width = 5 if rule == "you" else 2.2  # so that it shows beneath a rival that ties
+        spent = np.arange(1, BUDGET + 1)
+        curves.append(staircase(spent, gap, **look, width=width, label=name, label_at=0.3))
         readouts[f"short by, {name}"] = Readout(gap[-1], 2, look["color"])
     most = round_up(1.1 * max(0.5, *(gap[0] for gap in gaps.values())))
     shortfall = Axis("short of the peak by", -0.05 * most, most)

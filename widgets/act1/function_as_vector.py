@@ -54,12 +54,14 @@ def entry(index: int) -> str:
     return f"f(x{str(index + 1).translate(SUBSCRIPTS)})"
 
 
-def stems(x: Array, f: Array, drag: str) -> Marks:
+def stems(x: Array, f: Array, drag: str, smooth: bool) -> Marks:
     size = np.clip(22 / np.sqrt(len(x)), 2, 6.5)
     return [
         line(X.limits, 0, "context", width=0.8),
         line(x[:, None], np.outer(f, [0, 1]), "belief", width=1, opacity=0.35),
         points(x, f, "belief", size=size, name="value", drag=drag),
+        # Crowded dots hide one another, so a line carries the shape.
+        line(x, f, "belief", width=2.2 if smooth else 0.6) if len(x) > 60 else None,
     ]
 
 
@@ -75,7 +77,7 @@ def view(s: Vector) -> View:
     f = belief.sample(x, seed=s.seed)[0] if drawn(s) else np.array(s.values)
     covariance = prior.kernel(x, x)
 
-    function = [stems(x, f, "" if drawn(s) else "values")]
+    function = [stems(x, f, "" if drawn(s) else "values", s.coupled)]
     if not drawn(s):
         function += [
             text(x[k], v, entry(k), "belief", side="above" if v >= 0 else "below", gap=13)

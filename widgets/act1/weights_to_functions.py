@@ -26,7 +26,7 @@ from widgets.demo import (
 from widgets.plot import Axis, Marks, Panel, Scene, horizontal, line, points, vertical
 from widgets.plot.theme import Shape
 
-X, Y = Axis("input x", 0, 10), Axis("f(x)", -3.2, 3.2)
+X, Y = Axis("input x", 0, 10), Axis("f(x)", -3.8, 3.2)
 WEIGHT = Axis("weight w", -5, 5, ticks=((-4, "−4"), (0, "0"), (4, "4")))
 COVARIANCE = Axis("prior covariance", -0.1, 2)
 GRID = X.grid(161)
