@@ -58,6 +58,7 @@ def blocks(name: str, covariance: Array) -> Panel:
     """Slide 17: the covariance of the readings and then the query, read from the top left."""
     n = len(covariance) - 1
     edge, end = n - 0.5, n + 0.5
+    digits = 2 if n < 6 else 1  # so that a row still fits a phone
     marks: list[Marks] = [
         boxes(-0.5, edge, 0.5, end, "context", fill=0.14, width=1.5, legend="K + σₑ²I"),
         boxes(
@@ -71,7 +72,7 @@ def blocks(name: str, covariance: Array) -> Panel:
             legend="k",
         ),
         boxes(edge, end, -0.5, 0.5, "belief", fill=0.4, width=1.5, legend="k(x*, x*)"),
-        [text(j, n - i, number(value)) for (i, j), value in np.ndenumerate(covariance)],
+        [text(j, n - i, number(value, digits)) for (i, j), value in np.ndenumerate(covariance)],
     ]
     names = [*(indexed("y", i + 1) for i in range(n)), "f*"]
     across = Axis("covariance with", -0.5, end, ticks=tuple(enumerate(names)))

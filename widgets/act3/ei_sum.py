@@ -52,7 +52,7 @@ GAIN = Axis("gain f − f⁺", -0.6, 1.4)
 class Sum(Measured):
     candidate: Annotated[float, Slider("candidate x", *X.limits)] = 0.47
     slices: Annotated[int, Slider("slices", 2, 120, whole=True)] = 6
-    share: Annotated[float, Slider("share of them added", 0, 1)] = 0.0
+    share: Annotated[float, Slider("share added", 0, 1)] = 0.0
 
     @property
     def added(self) -> int:

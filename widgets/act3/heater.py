@@ -39,7 +39,7 @@ HALF = 0.07  # of a belief's box
 class Heater(State):
     kappa: Annotated[float, Slider("weight κ", *KAPPA.limits)] = 1.0
     stage: Annotated[str, Choice("stage", STAGES)] = "predict"
-    noise_sd: Annotated[float, Slider("noise sd σₑ that the update assumes", 0, 1)] = 0.0
+    noise_sd: Annotated[float, Slider("assumed noise sd σₑ", 0, 1)] = 0.0
     sd_a: Annotated[float, Slider("A's sd", 0.02, 0.6, more=True)] = 0.1
     sd_b: Annotated[float, Slider("B's sd", 0.02, 0.6, more=True)] = 0.5
     a: Annotated[Pair, PLACE] = (0.8, -1.9)  # command and mean

@@ -51,7 +51,7 @@ def tail_panel(s: Area, z: float, chance: float) -> Panel:
     bar = "f⁺ + ξ" if s.margin else "f⁺"
     shading = [
         band(tail, 0, normal.density(tail), "acquisition", fill=0.55, name="improvement"),
-        text(2.5 if cut < 1 else -2.5, 0.3, f"area {number(chance, 3)}", "acquisition"),
+        text(max(cut, 1.1), 0.27, f"area {number(chance, 3)}", "acquisition", side="right"),
     ]
     marks = [
         shading if s.shaded else None,

@@ -156,9 +156,8 @@ def view(s: Loop) -> View:
     }
     at = ei.argmax()
     words = (
-        f"EI wants x = {number(now.proposal)}, where the mean is "
-        f"{number(abs(mean[at] - now.y[best]), 3)} {'under' if mean[at] < now.y[best] else 'over'} "
-        f"f⁺ and the sd is {number(sd[at], 3)}."
+        f"EI wants x = {number(now.proposal)}, where the belief is {number(mean[at], 3)} ± "
+        f"{number(sd[at], 3)} against f⁺ = {number(now.y[best], 3)}."
     )
     if "you" in runs:
         words += f" Left to itself, its best y by now would be {number(runs['EI'][-1].y.max(), 3)}."

@@ -18,8 +18,8 @@ FLAGS = {"PI": 1.78, "EI": 1.94, "UCB": 2.1}
 
 @dataclass(frozen=True)
 class Rules(Measured):
-    margin: Annotated[float, Slider("margin ξ, for PI and EI", 0, 0.5)] = 0.0
-    kappa: Annotated[float, Slider("weight κ, for UCB", 0, 5)] = 2.0
+    margin: Annotated[float, Slider("margin ξ", 0, 0.5)] = 0.0
+    kappa: Annotated[float, Slider("UCB weight κ", 0, 5)] = 2.0
     terms: Annotated[bool, Toggle("EI's two terms")] = False
 
 

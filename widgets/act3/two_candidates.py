@@ -23,8 +23,8 @@ SCORES = {"greedy": ("mean", 2.0), "PI": ("PI", 1.0), "EI": ("EI", 0.4), "UCB": 
 
 @dataclass(frozen=True)
 class Pairing(State):
-    margin: Annotated[float, Slider("margin ξ, for PI and EI", 0, 0.5)] = 0.0
-    kappa: Annotated[float, Slider("weight κ, for UCB", 0, 3)] = 2.0
+    margin: Annotated[float, Slider("margin ξ", 0, 0.5)] = 0.0
+    kappa: Annotated[float, Slider("UCB weight κ", 0, 3)] = 2.0
     mean_a: Annotated[float, Slider("A's mean", *MEANS)] = 1.1
     sd_b: Annotated[float, Slider("B's sd", *SDS)] = 0.5
     sd_a: Annotated[float, Slider("A's sd", *SDS, more=True)] = 0.05

@@ -57,4 +57,4 @@ def test_your_own_query_is_bought_moved_and_given_back():
 def test_ei_finds_the_top_on_fresh_noise():
     for seed in range(1, 21):
         last = run(widgets.quartic_run.state.but(seed=seed, spent=10))[-1]
-        assert QUARTIC(last.x[last.y.argmax()]) > QUARTIC(summit()) - 0.02
+        assert QUARTIC(last.x[last.y.argmax()]) > QUARTIC(summit()) - 0.003

@@ -1,0 +1,214 @@
+"""The solvers, against SciPy's DIRECT and L-BFGS-B, Hansen's `cma`, and their definitions."""
+
+import warnings
+from itertools import islice, pairwise
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy import optimize
+
+from core.solvers import cma_es, direct, gradient_ascent, rank_mu_es
+
+with warnings.catch_warnings():
+    warnings.simplefilter("ignore")
+    import cma
+
+UNIT = [(0, 1), (0, 1)]
+
+
+# Standard losses, each with a least value of zero. Rows are inputs.
+def sphere(x):
+    return (x**2).sum(axis=-1)
+
+
+def ellipsoid(x):
+    """Condition 10⁶, and reflected so that its axes are not the inputs'."""
+    d = x.shape[-1]
+    normal = np.arange(1, d + 1) / np.linalg.norm(np.arange(1, d + 1))
+    return (x - 2 * (x @ normal)[..., None] * normal) ** 2 @ np.logspace(0, 6, d)
+
+
+def rosenbrock(x):
+    return optimize.rosen(x.T)
+
+
+def ackley(x):
+    ripple = np.exp(np.cos(2 * np.pi * x).mean(axis=-1))
+    return 20 + np.e - 20 * np.exp(-0.2 * np.sqrt((x**2).mean(axis=-1))) - ripple
+
+
+def levy(x):
+    w = 1 + (x - 1) / 4
+    middle = (w[..., :-1] - 1) ** 2 * (1 + 10 * np.sin(np.pi * w[..., :-1] + 1) ** 2)
+    last = (w[..., -1] - 1) ** 2 * (1 + np.sin(2 * np.pi * w[..., -1]) ** 2)
+    return np.sin(np.pi * w[..., 0]) ** 2 + middle.sum(axis=-1) + last
+
+
+def styblinski_tang(x):
+    return ((x**4 - 16 * x**2 + 5 * x) / 2 + 39.16616570377142).sum(axis=-1)
+
+
+def evaluations_to(target, steps, most=60_000):
+    spent = 0
+    for step in steps:
+        hits = np.flatnonzero(-step.scored < target)
+        if len(hits):
+            return spent + hits[0] + 1
+        spent += len(step.scored)
+        if spent > most:
+            break
+    return np.inf
+
+
+def scipy_evaluations(loss, bounds, target, budget):
+    seen = []
+
+    def recorded(x):
+        seen.append(loss(x))
+        return seen[-1]
+
+    stops = {"maxfun": budget, "maxiter": 5000, "vol_tol": 0, "len_tol": 0}
+    optimize.direct(recorded, bounds, locally_biased=False, f_min=0, f_min_rtol=target, **stops)
+    hits = np.flatnonzero(np.less(seen, target))
+    return hits[0] + 1 if len(hits) else np.inf
+
+
+def cma_evaluations(loss, bounds, start, target, seed):
+    options = {"seed": seed + 1, "verbose": -9, "bounds": list(bounds[0])}
+    strategy, spent = cma.CMAEvolutionStrategy(start, 2.0, options), 0
+    while spent < 12_000 and strategy.sigma > 1e-9:
+        x = strategy.ask()
+        losses = loss(np.array(x))
+        if losses.min() < target:
+            return spent + (losses < target).argmax() + 1
+        strategy.tell(x, losses.tolist())
+        spent += len(x)
+    return np.inf
+
+
+def assert_direct_within(factor, loss, bounds):
+    ours = evaluations_to(0.01, direct(lambda x: -loss(x), bounds))
+    assert ours < np.inf
+    # SciPy's original method gets just the budget that it would need to break the bound.
+    assert ours <= factor * scipy_evaluations(loss, bounds, 0.01, int(ours / factor) + 50)
+
+
+# The sphere's and Ackley's boxes are lopsided, or DIRECT's first centre would be the optimum.
+DIRECT_CASES = {sphere: (-3, 7), ackley: (-15, 30), levy: (-10, 10), styblinski_tang: (-5, 5)}
+
+
+@pytest.mark.parametrize("d", [2, 5, 10])
+@pytest.mark.parametrize("loss", DIRECT_CASES)
+def test_direct_needs_at_most_twice_scipys_evaluations(loss, d):
+    assert_direct_within(2, loss, [DIRECT_CASES[loss]] * d)
+
+
+@pytest.mark.parametrize(("d", "factor"), [(2, 3.5), (5, 2), (10, 2)])
+def test_direct_in_rosenbrocks_valley(d, factor):
+    """In two dimensions SciPy divides a few more boxes early on, and arrives 3.4 times sooner."""
+    assert_direct_within(factor, rosenbrock, [(-5, 10)] * d)
+
+
+def cma_medians(loss, d, seeds):
+    bounds, counts = [(-5, 5)] * d, []
+    for seed in seeds:
+        start = np.random.default_rng(seed).uniform(-3, 3, d)
+        run = cma_es(lambda x: -loss(x), bounds, start, 2.0, seed=seed)
+        counts.append([evaluations_to(1e-8, run), cma_evaluations(loss, bounds, start, 1e-8, seed)])
+    return np.median(counts, axis=0)
+
+
+@pytest.mark.parametrize("d", [2, 5, 10])
+@pytest.mark.parametrize("loss", [sphere, ellipsoid, rosenbrock])
+def test_cma_es_needs_at_most_twice_the_evaluations_of_cma(loss, d):
+    ours, theirs = cma_medians(loss, d, range(3))
+    assert ours <= 2 * theirs < np.inf
+
+
+def test_directs_boxes_tile_the_space_and_its_selection_is_the_definitions():
+    bounds = [(-10, 10), (-3, 4), (0, 5)]
+    K = np.geomspace(1e-6, 1e5, 20_000)[:, None]
+    for boxes in islice(direct(lambda x: -levy(x), bounds, epsilon=0), 12):
+        assert boxes.sides.prod(axis=1).sum() == approx(20 * 7 * 5)
+        probes = np.random.default_rng(0).uniform(*np.transpose(bounds), (50, 1, 3))
+        assert ((abs(probes - boxes.centers) < boxes.sides / 2).all(axis=2).sum(axis=1) == 1).all()
+        assert boxes.values == approx(-levy(boxes.centers))
+        assert set((boxes.values + K * boxes.sizes).argmax(axis=1)) == set(boxes.selected)
+
+
+def test_direct_spreads_evenly_on_a_constant_and_survives_a_long_run_at_a_kink():
+    flat = list(islice(direct(lambda x: np.zeros(len(x)), UNIT), 30))[-1]
+    assert flat.sizes.max() <= 3.001 * flat.sizes.min()
+    kink = list(islice(direct(lambda x: -abs(x[:, 0] - 0.5), [(0, 1)]), 80))[-1]
+    assert len(np.unique(kink.centers)) == len(kink.centers)
+
+
+@pytest.mark.parametrize("peak", [(0.3, 0.6, 0.5), (0.3, 1.02, 0.5)])
+def test_ascent_only_rises_and_ends_where_l_bfgs_b_does(peak):
+    starts, bounds, calls = np.random.default_rng(0).random((4, 3)), [(0, 1)] * 3, []
+
+    def score(x):
+        calls.append(len(x))
+        return -sphere(x - peak)
+
+    steps = list(gradient_ascent(score, lambda x: 2 * (peak - x), bounds, starts))
+    best = optimize.minimize(lambda x: sphere(x - peak), starts[0], bounds=bounds).x
+    assert steps[-1].x == approx(np.tile(best, (4, 1)), abs=1e-3)
+    assert all((b.values >= a.values).all() for a, b in pairwise(steps))
+    assert calls == [len(step.scored) for step in steps]
+    assert steps[0].x == approx(starts)
+
+
+def test_rank_mu_refits_the_weighted_moments_of_the_better_half():
+    now = next(rank_mu_es(lambda x: -sphere(x), UNIT, (0.5, 0.5), 0.2, seed=0, rate=1))
+    weights = [0.402403, 0.253389, 0.166222, 0.104375, 0.056403, 0.017208]
+    best = np.array(sorted(now.samples, key=sphere)[:6])
+    assert now.next_mean == approx(np.average(best, axis=0, weights=weights), abs=1e-6)
+    move = now.next_mean - now.mean
+    scatter = np.cov(best.T, aweights=weights, ddof=0) + np.outer(move, move)
+    assert now.next_covariance == approx(scatter, abs=2e-6)
+
+
+def test_cma_es_learns_the_inverse_hessian_and_ends():
+    hessian = np.array([[101.0, 99], [99, 101]])
+    run = cma_es(lambda x: -(x @ hessian * x).sum(axis=1), [(-5, 5)] * 2, (3, 1), 1, seed=0)
+    assert np.linalg.cond(list(run)[-1].covariance @ hessian) < 10  # the Hessian's own is 100
+
+
+@pytest.mark.parametrize("solver", [cma_es, rank_mu_es])
+@pytest.mark.parametrize(("d", "population"), [(1, 2), (2, 3), (20, 12)])
+def test_strategies_stay_in_the_box_and_use_only_ranks(solver, d, population):
+    def samples(score):
+        run = solver(score, [(0, 1)] * d, np.ones(d), 0.3, seed=1, population=population)
+        return np.concatenate([step.samples for step in islice(run, 15)])
+
+    x = samples(sphere)
+    assert x.shape == (15 * population, d) and x.min() >= 0 and x.max() <= 1
+    assert (x == samples(lambda x: np.exp(sphere(x)))).all()
+
+
+def test_cma_es_reaches_an_optimum_in_a_corner():
+    run = cma_es(lambda x: -x.sum(axis=1), [(0, 1)] * 5, [0.5] * 5, 0.2, seed=0)
+    assert evaluations_to(1e-4, run) < 3000
+
+
+@pytest.mark.parametrize(
+    ("run", "message"),
+    [
+        (direct(sphere, [0, 1]), "bounds must have shape"),
+        (direct(sphere, [(1, 1)]), "low end"),
+        (direct(sphere, UNIT, epsilon=-1), "epsilon"),
+        (direct(lambda x: x, UNIT), "the result of score"),
+        (direct(lambda x: np.full(len(x), np.nan), UNIT), "finite"),
+        (gradient_ascent(sphere, sphere, UNIT, [(0.5, 0.5)]), "gradient must give"),
+        (gradient_ascent(sphere, sphere, UNIT, [(0.5, 2)]), "within the bounds"),
+        (cma_es(sphere, UNIT, [0.5], 0.2, seed=0), "start must have shape"),
+        (cma_es(sphere, UNIT, [0.5, 0.5], 0, seed=0), "sd must be positive"),
+        (cma_es(sphere, UNIT, [0.5, 0.5], 1, seed=0, population=1), "population"),
+        (rank_mu_es(sphere, UNIT, [0.5, 0.5], 1, seed=0, rate=2), "rate"),
+    ],
+)
+def test_bad_arguments_are_named(run, message):
+    with pytest.raises(ValueError, match=message):
+        list(islice(run, 2))

@@ -1,0 +1,43 @@
+import numpy as np
+from pytest import approx
+
+import widgets
+from tests.widgets.driving import Page
+from widgets.act3.cma_gaussian import RULES, Strategy, run
+
+
+def best_sample(history):
+    values = np.concatenate([each.scored for each in history])
+    return np.concatenate([each.samples for each in history])[values.argmax()]
+
+
+def test_slide_43():
+    shown = [widgets.cma_gaussian(step=step).readouts for step in range(9)]
+    assert (shown[0]["evaluations"], shown[0]["kept"], shown[-1]["evaluations"]) == (12, 6, 108)
+    best = [0.0002, 0.0064, 0.0245, 0.0536, 0.0588, 0.0626, 0.0626, 0.0626, 0.0626]
+    assert [each["best EI"] for each in shown] == approx(best, abs=2e-4)
+    assert shown[-1]["share of the largest"] == approx(99.5, abs=0.1)
+    history = run(Strategy(generation=9))
+    assert best_sample(history) == approx([0.2447, 0.7014], abs=5e-4)
+    assert history[-1].next_mean == approx([0.2398, 0.732], abs=5e-4)
+
+
+def test_one_fresh_run_in_five_misses_the_top_peak():
+    ends = np.array([best_sample(run(Strategy(generation=9, seed=n))) for n in range(1, 201)])
+    assert (np.linalg.norm(ends - [0.2425, 0.705], axis=1) < 0.08).mean() == approx(0.8, abs=0.1)
+
+
+def test_step_size_control_rescues_more_timid_starts():
+    def arrivals(rule):
+        timid = Strategy(generation=15, start=(0.3, 0.45), sd=0.02, rule=rule)
+        ends = np.array([best_sample(run(timid.but(seed=n))) for n in range(1, 21)])
+        return (np.linalg.norm(ends - [0.2425, 0.705], axis=1) < 0.08).sum()
+
+    assert arrivals(RULES[0]) < arrivals(RULES[1]) >= 18
+
+
+def test_a_dragged_start_can_end_on_the_second_peak():
+    page = Page(widgets.cma_gaussian(step=8, sd=0.1))
+    page.gesture("drag", "start", 0.8, 0.8, index=0)
+    assert page.widget.readouts["best EI"] == approx(0.0317, abs=2e-4)
+    assert "away from the highest peak" in page.widget.caption

@@ -1,0 +1,132 @@
+"""CMA-ES moves, turns and shrinks a Gaussian onto a peak, using only the ranks of its samples."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from typing import Annotated
+
+import numpy as np
+
+from core.gaussian import ellipse
+from core.solvers import Generation, cma_es, rank_mu_es
+from widgets.act3 import _ei_square as square
+from widgets.act3._ei_square import BOX
+from widgets.act3._slide_normals import SLIDE_NORMALS
+from widgets.demo import (
+    Button,
+    Choice,
+    Coordinates,
+    Demo,
+    Pair,
+    Readout,
+    Slider,
+    State,
+    Step,
+    View,
+    number,
+    set_xy,
+)
+from widgets.plot import Axis, Panel, Scene, horizontal, line, method, points, staircase
+
+SLIDE_GENERATIONS, MOST = 9, 30
+RULES = ("rank-μ only", "full CMA-ES")
+COLOR = method("CMA-ES")["color"]
+ON_PEAK = 0.08
+
+
+@dataclass(frozen=True)
+class Strategy(State):
+    generation: Annotated[int, Slider("generation", 1, MOST, whole=True)] = 1
+    rule: Annotated[str, Choice("update", RULES)] = RULES[0]
+    sd: Annotated[float, Slider("first sd", 0.02, 0.4, log=True)] = 0.2
+    population: Annotated[int, Slider("population λ", 4, 40, whole=True, more=True)] = 12
+    seed: Annotated[int, Slider("seed", 0, 999, whole=True, more=True)] = 0
+    length_scale: Annotated[float, square.LENGTH_SCALES] = square.LENGTH_SCALE
+    start: Annotated[Pair, Coordinates(*BOX)] = (0.5, 0.5)
+
+
+@lru_cache(maxsize=64)
+def run(s: Strategy) -> list[Generation]:
+    solver = rank_mu_es if s.rule == RULES[0] else cma_es
+    score, normals = square.surface(s.length_scale).score, () if s.seed else SLIDE_NORMALS
+    steps = solver(score, BOX, s.start, s.sd, seed=s.seed, population=s.population, normals=normals)
+    return list(islice(steps, s.generation))
+
+
+def view(s: Strategy) -> View:
+    ei, history = square.surface(s.length_scale), run(s)
+    now, ended = history[-1], s.generation >= SLIDE_GENERATIONS
+    values = np.concatenate([each.scored for each in history])
+    best = np.concatenate([each.samples for each in history])[values.argmax()]
+    means = np.array([s.start, *(each.next_mean for each in history)])
+    before, after = ellipse(now.mean, now.covariance), ellipse(now.next_mean, now.next_covariance)
+    dropped = np.delete(now.samples, now.kept, axis=0)
+    on_map = [
+        line(*before.T, "context", dash="dashed", name="sampled from, 2 sd"),
+        line(*after.T, COLOR, width=2.6, name="refitted, 2 sd"),
+        line(*means.T, COLOR, width=1.4, name="path of the mean"),
+        points(*dropped.T, "context", size=3.5, hollow=True, name="dropped"),
+        points(*now.samples[now.kept].T, size=np.linspace(5.5, 3, len(now.kept)), name="kept"),
+        points(*means[1:].T, COLOR, size=2.5, name="mean"),
+        points(*s.start, COLOR, size=7, shape="diamond", label="start", drag="start"),
+        ei.ring("" if ended else "largest EI"),
+        square.star(best) if ended else None,
+    ]
+    horizon = SLIDE_GENERATIONS if s.generation <= SLIDE_GENERATIONS else MOST
+    spent, count = Axis("evaluations", 0, 1.02 * horizon * s.population), np.arange(len(values)) + 1
+    record = np.maximum.accumulate(values)
+    corners = np.append(np.flatnonzero(np.diff(record, prepend=-1)), len(values) - 1)
+    latest = count[-s.population :]
+    progress = [
+        horizontal(ei.top, spent, "truth", dash="dashed", label="largest EI", label_at=0.1),
+        points(count, values, "context", size=2.5, opacity=0.5, legend="a sample"),
+        staircase(count[corners], record[corners], COLOR, width=2.6, legend="best so far"),
+        points(latest[now.kept], now.scored[now.kept], size=3.5, legend="kept this time"),
+    ]
+    widths = np.sqrt(np.linalg.eigvalsh([now.covariance, now.next_covariance])[:, -1])
+    readouts = {
+        "generation": Readout(len(history), 0),
+        "evaluations": Readout(len(values), 0),
+        "kept": Readout(len(now.kept), 0),
+        "longest sd": Readout(widths[1], 3, COLOR),
+        **ei.standing(values.max()),
+    }
+    words = (
+        f"The dashed Gaussian gave {s.population} samples. Refitting to the best {len(now.kept)}, "
+        f"drawn solid, gives the pink one: its longest sd goes from {number(widths[0], 3)} to "
+        f"{number(widths[1], 3)}."
+    )
+    if ended:
+        there = np.linalg.norm(best - ei.peaks[0, :2]) < ON_PEAK
+        words += f" The best sample is {'on' if there else 'away from'} the highest peak."
+    else:
+        words += " Only ranks count, so the faintest slope can steer it."
+    panels = [ei.panel(on_map, click="start"), Panel("progress", spent, ei.axis, progress)]
+    return View(Scene(panels, widths=(5, 6)), words, readouts)
+
+
+EVOLVE = "Step on, one generation a press. Drag the pink diamond to start somewhere else."
+TIMID = {"step": SLIDE_GENERATIONS - 1, "generation": 15, "start": (0.3, 0.45), "sd": 0.02}
+
+cma_gaussian = Demo(
+    name="cma_gaussian",
+    title="CMA-ES: moving a Gaussian",
+    slides="43",
+    state=Strategy(),
+    view=view,
+    steps=[
+        *(Step(EVOLVE, generation=generation) for generation in range(1, SLIDE_GENERATIONS)),
+        Step(
+            "One run proves little. Draw new samples several times, and count the misses.",
+            generation=SLIDE_GENERATIONS,
+        ),
+    ],
+    presets={
+        "The slide's end": {"step": SLIDE_GENERATIONS - 1},
+        "The wrong peak": {"step": SLIDE_GENERATIONS - 1, "start": (0.8, 0.8), "sd": 0.1},
+        "A timid start": TIMID,
+        "A timid start, full CMA-ES": TIMID | {"rule": RULES[1]},
+    },
+    gestures={"start": set_xy("start")},
+    buttons=[Button("New samples", lambda s: s.but(seed=s.seed % 999 + 1))],
+)

@@ -1,0 +1,126 @@
+"""Expected improvement over two inputs: cheap to evaluate, and flat almost everywhere."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated
+
+import numpy as np
+
+from widgets.act3 import _ei_square as square
+from widgets.act3._ei_square import BOX, CELLS, FLAT, X1
+from widgets.demo import (
+    Button,
+    Coordinates,
+    Demo,
+    Pairs,
+    Readout,
+    Slider,
+    State,
+    Step,
+    Toggle,
+    View,
+    counted,
+    edit_points,
+    number,
+    set_y,
+)
+from widgets.plot import Marks, Panel, Scene, band, horizontal, image, line, points, text
+
+ALONG = X1.grid(201)
+
+
+@dataclass(frozen=True)
+class Cut(State):
+    x2: Annotated[float, Slider("slice at x₂", 0, 1, when=lambda s: not s.truth)] = 0.7
+    peaks: Annotated[bool, Toggle("number the peaks")] = False
+    truth: Annotated[bool, Toggle("show the hidden f")] = False
+    length_scale: Annotated[float, square.LENGTH_SCALES] = square.LENGTH_SCALE
+    added: Annotated[Pairs, Coordinates(*BOX, most=30)] = ()
+
+
+@lru_cache(maxsize=1)
+def hidden_map() -> tuple[Marks, float]:
+    f = square.hidden(square.CELL_CENTERS).reshape(CELLS, CELLS)
+    legend = f"hidden f from {number(f.min(), 1)} to {number(f.max(), 1)}"
+    top = square.hidden(square.CENTERS).max()
+    return image(f, (f.min(), f.max()), "truth", name="f", legend=legend), top
+
+
+def view(s: Cut) -> View:
+    ei = square.surface(s.length_scale, s.added)
+    profile = ei.score(np.column_stack([ALONG, np.full(len(ALONG), s.x2)]))
+    given, added = np.split(ei.posterior.x, [len(ei.posterior.x) - len(s.added)])
+    data = [
+        points(*given.T, shape="cross", size=3.5, name="observation"),
+        points(*added.T, "chosen", shape="cross", name="your measurement", remove="added"),
+    ]
+    ranks = [
+        [points(x1, x2, size=2.5), text(x1, x2, str(rank), side="left" if x1 > 0.5 else "right")]
+        for rank, (x1, x2, _) in enumerate(ei.peaks[:12] if s.peaks else (), 1)
+    ]
+    cut = horizontal(s.x2, X1, "context", width=2.5, label="slice", label_at=0.55, drag="slice")
+    marks = [None if s.truth else cut, data, ei.ring(), ranks]
+    panels = [ei.panel(marks, click="added")]
+    largest = ei.peaks[0, :2]
+    readouts = {
+        "points": Readout(len(ei.posterior.y), 0),
+        "f⁺": Readout(ei.incumbent),
+        "largest EI": Readout(ei.top, 4, "acquisition"),
+        "peaks": Readout(len(ei.peaks), 0),
+        "flat": Readout(100 * (ei.cells < FLAT * ei.top).mean(), 0, unit="%"),
+    }
+    if s.truth:
+        heat_map, top = hidden_map()
+        marks = [heat_map, data, ei.ring(color="data")]
+        panels.append(Panel("truth", X1, square.X2, marks, click="added", square=True))
+        there = square.hidden(largest[None])[0]
+        readouts["f at the ring"] = Readout(there, color="truth")
+        readouts["largest f"] = Readout(top, color="truth")
+        words = (
+            f"Solving the inner problem perfectly gives the ring, where f is {number(there)}. "
+            f"The largest f is {number(top)}. EI picks the next experiment from what the GP "
+            "knows, and the GP knows only the crosses."
+        )
+    else:
+        marks = [
+            band(ALONG, 0, profile, "acquisition", fill=0.25),
+            line(ALONG, profile, "acquisition", name="EI"),
+            horizontal(ei.top, X1, "truth", dash="dashed", label="largest EI anywhere"),
+        ]
+        title = f"EI along the slice x₂ = {number(s.x2)}"
+        panels.append(Panel("slice", X1, ei.axis, marks, title=title))
+        readouts["flat on the slice"] = Readout(100 * (profile < FLAT * ei.top).mean(), 0, unit="%")
+        words = (
+            f"{readouts['flat']} of the square is flat: its EI is under {FLAT:.0%} of the largest. "
+            f"A solver must find ({number(largest[0])}, {number(largest[1])}) among "
+            f"{counted(len(ei.peaks), 'peak')}. This slice reaches "
+            f"{profile.max() / ei.top:.0%} of that height."
+        )
+    return View(Scene(panels, widths=(5, 6)), words, readouts)
+
+
+def measure_at_the_ring(s: Cut) -> Cut:
+    return s.but(added=(*s.added, square.surface(s.length_scale, s.added).peaks[0, :2]))
+
+
+ei_surface = Demo(
+    name="ei_surface",
+    title="The surface that the inner solver must climb",
+    slides="40",
+    state=Cut(),
+    view=view,
+    steps=[
+        Step("Drag the grey slice. Click the map to measure f there, and watch EI change."),
+        Step("A slice through the middle finds almost nothing.", x2=0.5),
+        Step("Count the peaks. How many lie on the boundary?", x2=0.89, peaks=True),
+        Step("The hidden function. Measure at the ring a few times: where does EI go?", truth=True),
+    ],
+    presets={
+        "A flat slice": {"step": 1},
+        "Every peak": {"step": 2},
+        "The hidden function": {"step": 3},
+        "A shorter ℓ": {"length_scale": 0.08, "peaks": True},
+    },
+    gestures={"slice": set_y("x2"), "added": edit_points("added")},
+    buttons=[Button("Measure at the ring", measure_at_the_ring)],
+)

@@ -1,0 +1,148 @@
+"""Gradient ascent finds a nearby peak of EI, so the starts decide the answer."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from core.checks import Array
+from core.solvers import gradient_ascent
+from widgets.act3 import _ei_square as square
+from widgets.act3._ei_square import BOX
+from widgets.demo import (
+    Button,
+    Coordinates,
+    Demo,
+    Pair,
+    Pairs,
+    Readout,
+    Slider,
+    State,
+    Step,
+    View,
+    counted,
+    edit_points,
+    set_x,
+)
+from widgets.plot import Axis, Marks, Panel, Scene, horizontal, line, method, points, text, vertical
+
+SLIDE_STARTS = ((0.25, 0.58), (0.92, 0.75), (0.58, 0.25), (0.92, 0.08), (0.42, 0.92), (0.42, 0.42))
+LAST = 20  # at this end of the slider, every climb runs to its finish
+STEPS = Axis("steps uphill", 0, LAST + 1.5)
+COLOR = method("gradient ascent")["color"]
+NEAR = 0.99  # of the largest EI
+
+
+@dataclass(frozen=True)
+class Climbs(State):
+    taken: Annotated[int, Slider("steps uphill", 0, LAST, whole=True)] = 0
+    length_scale: Annotated[float, square.LENGTH_SCALES] = square.LENGTH_SCALE
+    starts: Annotated[Pairs, Coordinates(*BOX, most=26)] = SLIDE_STARTS
+
+
+class Trail(NamedTuple):
+    """Where one start stood after each accepted step, and what it had spent by then."""
+
+    x: Array
+    values: Array
+    spent: Array
+
+
+@lru_cache(maxsize=256)
+def climb(length_scale: float, start: Pair) -> Trail:
+    """One start at a time, so that a drag repeats only its own climb."""
+    ei = square.surface(length_scale)
+    steps = list(gradient_ascent(ei.score, ei.gradient, BOX, [start]))
+    kept = [i for i, step in enumerate(steps) if step.moved[0]]
+    # A climber learns that it has arrived only by failing, so the last step bears that cost.
+    spent = np.array([*kept[:-1], len(steps) - 1]) + 1.0
+    x, values = [steps[i].x[0] for i in kept], [steps[i].values[0] for i in kept]
+    return Trail(np.array(x), np.array(values), spent)
+
+
+def view(s: Climbs) -> View:
+    ei, whole = square.surface(s.length_scale), [climb(s.length_scale, x) for x in s.starts]
+    shown = [Trail(*(part[: s.taken + 1] for part in t)) if s.taken < LAST else t for t in whole]
+    rising = sum(len(now.x) < len(t.x) for now, t in zip(shown, whole, strict=True))
+    stuck = sum(len(t.x) == 1 for t in whole)
+    best = max(shown, key=lambda t: t.values[-1], default=None)
+    on_map: list[Marks] = []
+    curves: list[Marks] = []
+    for i, (now, trail) in enumerate(zip(shown, whole, strict=True)):
+        letter, color = chr(ord("A") + i), COLOR if len(trail.x) > 1 else "context"
+        heights = now.values[np.arange(s.taken + 1).clip(max=len(now.x) - 1)]
+        on_map += [
+            line(*now.x.T, color, width=2),
+            points(*now.x[-1], color, hollow=True, name=f"climber {letter}"),
+            text(*now.x[0], letter, color, side="left" if now.x[0, 0] > 0.1 else "right", gap=9),
+        ]
+        # Letters on many curves at one height would only hide each other.
+        label = letter if s.taken and (len(shown) <= 8 or now is best) else ""
+        curves += [
+            line(np.arange(s.taken + 1), heights, color, name=letter),
+            points(s.taken, heights[-1], color, size=3.5, label=label, side="right"),
+        ]
+    starts = np.reshape(s.starts, (-1, 2)).T
+    on_map += [
+        points(*starts, COLOR, size=5, name="start", drag="starts", remove="starts"),
+        [points(*t.x[0], "context", size=5) for t in whole if len(t.x) == 1],
+        ei.ring(),
+        square.star(best.x[-1]) if best and not rising else None,
+    ]
+    guides = [
+        horizontal(ei.top, STEPS, "truth", dash="dashed", label="largest EI", label_at=0.1),
+        vertical(s.taken, ei.axis, "context", dash="dotted", drag="taken"),
+    ]
+    progress = Panel("climb", STEPS, ei.axis, [guides, curves], title="Each climb", drag="taken")
+    at_top = sum(t.values[-1] >= NEAR * ei.top for t in shown)
+    readouts = {
+        "starts": Readout(len(shown), 0),
+        "rising": Readout(rising, 0, COLOR),
+        "at the top": Readout(at_top, 0, "truth"),
+        "evaluations": Readout(sum(t.spent[-1] for t in shown), 0),
+        **ei.standing(best.values[-1] if best else None),
+    }
+    never = f" The gradient is no help to {stuck} of them, drawn in grey." if stuck else ""
+    if best is None:
+        words = "With no start there is nothing to climb. Click the map to add one."
+    elif rising:
+        words = (
+            f"Each start follows the slope under its own feet, and {rising} of {len(shown)} can "
+            f"still rise. None knows whether its hill is the highest.{never}"
+        )
+    else:
+        words = (
+            f"Every climb has ended, {at_top} of {counted(len(shown), 'start')} at the largest EI."
+            f"{never} The best end point is the next query."
+        )
+    scene = Scene([ei.panel(on_map, click="starts"), progress], widths=(5, 6))
+    return View(scene, words, readouts)
+
+
+def scatter(s: Climbs) -> Climbs:
+    """As many starts, at random. The old ones seed the new, so every press differs."""
+    seed = (1e6 * np.ravel(s.starts)).astype(int).tolist()
+    return s.but(starts=np.random.default_rng([1, *seed]).random((len(s.starts) or 6, 2)).round(3))
+
+
+CLIMB = "Step on. Click the map to add a start, drag one, or double-click to remove it."
+
+gradient_starts = Demo(
+    name="gradient_starts",
+    title="Gradient ascent from many starts",
+    slides="41",
+    state=Climbs(),
+    view=view,
+    steps=[
+        *(Step(CLIMB, taken=taken) for taken in (0, 2, 4, 6, 8)),
+        Step("Drag a start around the map. From where does it reach the ring?", taken=LAST),
+    ],
+    presets={
+        "The end": {"step": 5},
+        "Without the lucky start": {"step": 5, "starts": SLIDE_STARTS[1:]},
+        "A grid of 16 starts": {"step": 5, "starts": square.mesh(np.arange(1, 8, 2) / 8).tolist()},
+    },
+    gestures={"starts": edit_points("starts"), "taken": set_x("taken")},
+    buttons=[Button("Random starts", scatter)],
+)
