@@ -11,6 +11,7 @@ dependencies:
   - matplotlib-base>=3.9,<4
   - nbval>=0.11,<0.12
   - numpy>=2.0,<3
+  - pillow>=10.1,<14
   - scipy>=1.14,<2
   - voila>=0.5.11,<0.6
   - pip

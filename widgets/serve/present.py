@@ -6,6 +6,7 @@ import webbrowser
 from pathlib import Path
 from typing import Any
 
+from jupyter_core.utils import run_sync
 from tornado.ioloop import IOLoop
 from tornado.web import RedirectHandler
 from traitlets.config import Config
@@ -20,6 +21,12 @@ class Dashboards(Voila):
     def init_handlers(self) -> list[Any]:
         front_page = {"url": self.base_url + FRONT_PAGE, "permanent": False}
         return [(self.base_url, RedirectHandler, front_page), *super().init_handlers()]
+
+    def stop(self) -> None:
+        # A dashboard's kernel has nothing to save, and one that is still starting would answer a
+        # polite request with a traceback.
+        run_sync(self.kernel_manager.shutdown_all)(now=True)
+        super().stop()
 
 
 def serve(notebooks: Path, host: str, port: int, open_browser: bool) -> None:
