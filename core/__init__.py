@@ -14,6 +14,8 @@ from core.acquisition import (
     probability_of_improvement,
     upper_confidence_bound,
 )
+from core.answers import Answers, final_answers, noisy_incumbent
+from core.entropy import max_value_entropy, sample_maxima
 from core.fitting import best_length_scale, climb_evidence, evidence_by_length_scale, fit
 from core.gp import GP, Evidence, Posterior, Prediction
 from core.kernels import (
@@ -26,6 +28,7 @@ from core.kernels import (
     Radial,
     SquaredExponential,
 )
+from core.lookahead import expected_rise_of_best, knowledge_gradient
 from core.loop import Round, search
 from core.multiobjective import (
     expected_hypervolume_improvement,
@@ -34,4 +37,6 @@ from core.multiobjective import (
     hypervolume_probability_of_improvement,
     probability_of_hypervolume_improvement,
 )
+from core.no_regret import gp_ucb_kappa, thompson_sample
 from core.pareto import hypervolume, improving_boxes, is_pareto, pareto_front
+from core.regret import cumulative_regret, simple_regret
