@@ -17,7 +17,14 @@ from core.acquisition import (
 )
 from core.answers import Answers, final_answers, noisy_incumbent
 from core.entropy import max_value_entropy, sample_maxima
-from core.fitting import best_length_scale, climb_evidence, evidence_by_length_scale, fit
+from core.design import latin_hypercube
+from core.fitting import (
+    best_length_scale,
+    climb_evidence,
+    evidence_by_length_scale,
+    evidence_grid,
+    fit,
+)
 from core.gp import GP, Evidence, Posterior, Prediction
 from core.kernels import (
     Kernel,

@@ -8,7 +8,6 @@ import numpy as np
 
 import core
 from core.checks import Array
-from core.fitting import evidence_grid
 from widgets import motifs
 from widgets.demo import (
     Button,
@@ -89,7 +88,7 @@ def place(posterior: core.Posterior) -> Pair:
 def survey(unit_prior: core.GP, data: Pairs) -> tuple[Array, list[Peak]]:
     """The map, its highest peak, and the highest beyond a valley if there is one."""
     x, y = np.reshape(data, (-1, 2)).T
-    totals = evidence_grid(unit_prior, x, y, SCALES, NOISES).total
+    totals = core.evidence_grid(unit_prior, x, y, SCALES, NOISES).total
     ridge = totals.max(axis=0)
     best = int(ridge.argmax())
     lowest_between = np.append(
@@ -102,7 +101,7 @@ def survey(unit_prior: core.GP, data: Pairs) -> tuple[Array, list[Peak]]:
         zoom = np.exp(np.linspace(-0.1, 0.1, 11))
         scales = (SCALES[column] * zoom).clip(*SCALE.limits)
         noises = (NOISES[totals[:, column].argmax()] * zoom).clip(*NOISE.limits)
-        near = evidence_grid(unit_prior, x, y, scales, noises).total
+        near = core.evidence_grid(unit_prior, x, y, scales, noises).total
         i, j = np.unravel_index(near.argmax(), near.shape)
         return Peak(scales[j], noises[i], near[i, j])
 

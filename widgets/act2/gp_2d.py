@@ -8,7 +8,6 @@ import numpy as np
 
 import core
 from core.checks import Array
-from core.design import latin_hypercube
 from widgets.demo import (
     Button,
     Choice,
@@ -26,9 +25,7 @@ from widgets.demo import (
 )
 from widgets.plot import Axis, Marks, Panel, Scene, image, line, points
 
-X1 = Axis("input x₁", -2, 4)
-# No tick at the corner, where it would touch the other axis's.
-X2 = Axis("input x₂", -2, 4, ticks=tuple((n, number(n, 0)) for n in range(-1, 5)))
+X1, X2 = Axis("input x₁", -2, 4), Axis("input x₂", -2, 4)
 SIDE = 48
 CENTERS = X1.grid(2 * SIDE + 1)[1::2]
 CELLS = np.stack(np.meshgrid(CENTERS, CENTERS), axis=-1).reshape(-1, 2)
@@ -63,7 +60,7 @@ def prior(s: Plane) -> core.GP:
 
 
 def data(s: Plane) -> tuple[Array, Array]:
-    design = X1.low + (X1.high - X1.low) * latin_hypercube(s.count, 2, s.seed)
+    design = X1.low + (X1.high - X1.low) * core.latin_hypercube(s.count, 2, s.seed)
     x = np.vstack([design, np.reshape(s.added, (-1, 2))])
     return x, hidden(s.function, x)
 

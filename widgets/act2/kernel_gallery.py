@@ -25,9 +25,7 @@ from widgets.demo import (
 )
 from widgets.plot import Axis, Marks, Panel, Scene, band, image, line, points, round_up
 
-X = Axis("input x", -3, 3)
-# No tick at the corner, where it would touch the other axis's.
-OTHER = Axis("input x′", -3, 3, ticks=tuple((n, number(n, 0)) for n in range(-2, 4)))
+X, OTHER = Axis("input x", -3, 3), Axis("input x′", -3, 3)
 DISTANCE = Axis("distance x′ − x", -6, 6)
 GRID, CELLS, OFFSETS = X.grid(161), X.grid(121)[1::2], DISTANCE.grid(301)
 SE = "squared exponential"
