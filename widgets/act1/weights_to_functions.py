@@ -6,7 +6,6 @@ from typing import Annotated
 import numpy as np
 
 import core
-from core.basis import BumpBasis, maximum_likelihood_weights, weight_posterior
 from core.checks import Array
 from widgets import motifs
 from widgets.demo import (
@@ -63,7 +62,7 @@ def weight_marks(centers: Array, w: Array, color: str, name: str) -> Marks:
     ]
 
 
-def kernel_panel(s: Weights, basis: BumpBasis, kernel: core.Kernel) -> Panel:
+def kernel_panel(s: Weights, basis: core.BumpBasis, kernel: core.Kernel) -> Panel:
     implied = basis(GRID) @ basis(s.probe)[0]
     marks = [
         vertical(s.probe, COVARIANCE, "chosen", label="x′", label_at=0.95, drag="probe"),
@@ -75,12 +74,10 @@ def kernel_panel(s: Weights, basis: BumpBasis, kernel: core.Kernel) -> Panel:
 
 def view(s: Weights) -> View:
     x, y = np.reshape(s.points, (-1, 2)).T
-    basis = BumpBasis(s.bumps, *X.limits, s.length_scale)
+    basis = core.BumpBasis(s.bumps, *X.limits, s.length_scale)
     at_data, on_grid, centers = basis(x), basis(GRID), basis.centers
-    mle, posterior = (
-        maximum_likelihood_weights(at_data, y),
-        weight_posterior(at_data, y, s.noise_sd),
-    )
+    mle = core.maximum_likelihood_weights(at_data, y)
+    posterior = core.weight_posterior(at_data, y, s.noise_sd)
     belief = posterior.predict(on_grid)
     across = Axis("centre of the bump", X.low - 2 * s.length_scale, X.high + 2 * s.length_scale)
     weights = [horizontal(0, across, "context", width=0.8)]
