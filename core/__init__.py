@@ -26,6 +26,15 @@ from core.fitting import (
     evidence_grid,
     fit,
 )
+from core.gaussian import (
+    Gaussian,
+    RouteA,
+    condition_gaussian,
+    ellipse,
+    integrate_latents,
+    readings_and_queries,
+    variance_removed_alone,
+)
 from core.gp import GP, Evidence, Posterior, Prediction
 from core.kernels import (
     Kernel,
