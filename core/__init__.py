@@ -58,3 +58,10 @@ from core.multiobjective import (
 from core.no_regret import gp_ucb_kappa, thompson_sample
 from core.pareto import hypervolume, improving_boxes, is_pareto, pareto_front
 from core.regret import cumulative_regret, simple_regret
+from core.score_parts import (
+    Slices,
+    belief_density,
+    improvement_slices,
+    improvement_terms,
+    ucb_crossover,
+)
