@@ -15,10 +15,10 @@ from core.acquisition import (
     probability_of_improvement,
     upper_confidence_bound,
 )
-from core.basis import BumpBasis, WeightPosterior, maximum_likelihood_weights, weight_posterior
 from core.answers import Answers, final_answers, noisy_incumbent
-from core.entropy import max_value_entropy, sample_maxima
+from core.basis import BumpBasis, WeightPosterior, maximum_likelihood_weights, weight_posterior
 from core.design import latin_hypercube
+from core.entropy import max_value_entropy, sample_maxima
 from core.fitting import (
     best_length_scale,
     climb_evidence,

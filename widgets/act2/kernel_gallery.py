@@ -34,8 +34,16 @@ ASSUMES = {
     "Matérn 5/2": "twice differentiable and no more, so they have small wrinkles",
     "Matérn 3/2": "once differentiable, so their slopes are jagged",
     "Matérn 1/2": "continuous, but too jagged to have a slope anywhere",
-    "periodic": "exactly repeating, since values a period apart are perfectly correlated",
+    "periodic": "exactly repeating, since values a period p apart are perfectly correlated",
     "linear": "straight lines, whose spread grows away from x = 0",
+}
+FORMULAS = {
+    SE: "σ₀² exp(−r²/2), with r = |x − x′|/ℓ",
+    "Matérn 5/2": "σ₀² (1 + √5 r + 5r²/3) exp(−√5 r), with r = |x − x′|/ℓ",
+    "Matérn 3/2": "σ₀² (1 + √3 r) exp(−√3 r), with r = |x − x′|/ℓ",
+    "Matérn 1/2": "σ₀² exp(−r), with r = |x − x′|/ℓ",
+    "periodic": "σ₀² exp(−2 sin²(π (x − x′)/p)/ℓ²)",
+    "linear": "(offset sd)² + (slope sd)² x x′",
 }
 SIGNS = {"plus": "+", "times": "×"}
 
@@ -72,7 +80,7 @@ class Gallery(State):
         float, Slider("amplitude σ₀", 0.2, 10, log=True, more=True, when=first_bends)
     ] = 1.0
     period: Annotated[
-        float, Slider("period", 1, 6, more=True, when=lambda s: "periodic" in names(s))
+        float, Slider("period p", 1, 6, more=True, when=lambda s: "periodic" in names(s))
     ] = 2.0
     second_length_scale: Annotated[
         float, Slider("second ℓ", 0.2, 5, log=True, more=True, when=second_bends)
@@ -205,11 +213,11 @@ def caption(s: Gallery) -> str:
         verdict = "You have the right kind." if right else f"You have {title(s)}."
         return f"It is {title(answer)}, with ℓ = {answer.length_scale:g}. {verdict}"
     meaning = {
-        "alone": f"the draws are {ASSUMES[s.kernel]}. No data have been seen: this is all prior",
-        "plus": "a draw is the sum of two independent functions, one from each kernel, "
-        "and their variances add",
-        "times": "the two correlations multiply, so values are closely related only where both "
-        "kernels say that they are",
+        "alone": f"k = {FORMULAS[s.kernel]}. The draws are {ASSUMES[s.kernel]}",
+        "plus": "k = k₁ + k₂. A draw is the sum of two independent functions, one from each "
+        "kernel, and their variances add",
+        "times": "k = k₁ k₂. The two correlations multiply, so values are closely related only "
+        "where both kernels say that they are",
     }
     words = f"{title(s)}: {meaning[s.combine]}."
     return words[0].upper() + words[1:]
@@ -236,7 +244,7 @@ def next_puzzle(s: Gallery) -> Gallery:
 kernel_gallery = Demo(
     name="kernel_gallery",
     title="The kernel is the assumption",
-    slides="22, 28, 90",
+    slides="22, 90",
     state=Gallery(),
     view=view,
     steps=[

@@ -173,7 +173,7 @@ def caption(s: Dial, now: core.Evidence, best: float, at_best: core.Evidence) ->
 length_scale_dial = Demo(
     name="length_scale_dial",
     title="The length-scale dial",
-    slides="23–26, 90",
+    slides="23–26, 28, 90",
     state=Dial(),
     view=view,
     steps=[

@@ -50,3 +50,11 @@ def test_it_does_so_for_most_designs_and_seldom_when_the_input_matters():
 
 def test_switching_off_an_input_that_matters_is_overconfident():
     assert widgets.gp_2d(length_scale_2=100).readouts["f within μ ± 2σ"] == approx(48, abs=1)
+
+
+def test_fitting_a_design_that_misses_is_overconfident():
+    page = Page(widgets.gp_2d(seed=3))
+    assert page.widget.readouts["f within μ ± 2σ"] == 100
+    page.control("Fit by evidence").click()
+    assert page.widget.readouts["f within μ ± 2σ"] == approx(39, abs=1)
+    assert "too sure" in page.frame["caption"]

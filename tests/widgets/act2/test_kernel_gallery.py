@@ -52,3 +52,8 @@ def test_every_puzzle_comes_up_and_can_be_solved():
 def test_a_wrong_guess_is_named():
     page = Page(widgets.kernel_gallery(puzzle=1, kernel="linear", revealed=True))
     assert "You have linear" in page.frame["caption"]
+
+
+def test_the_caption_gives_the_formula():
+    assert "exp(−√3 r)" in Page(widgets.kernel_gallery(kernel="Matérn 3/2")).frame["caption"]
+    assert "k = k₁ k₂" in Page(widgets.kernel_gallery(combine="times")).frame["caption"]
