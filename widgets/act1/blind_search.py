@@ -60,7 +60,7 @@ class Picks(Coordinates, Result):
 
 @dataclass(frozen=True)
 class Game(State):
-    game: Annotated[int, Slider("game", 0, GAMES - 1, whole=True)] = 11
+    game: Annotated[int, Slider("game", 0, GAMES - 1, whole=True)] = 10
     blind: Annotated[tuple[float, ...], Picks()] = ()
     guided: Annotated[tuple[float, ...], Picks()] = ()
 
@@ -180,8 +180,6 @@ def query(s: Game, at: Gesture) -> Game:
     return s.near(**{"guided" if s.round else "blind": [*so_far(s).x, round(at.x, 2)]})
 
 
-GUIDED = "Click to query, or step on and a stand-in plays for you."
-
 blind_search = Demo(
     name="blind_search",
     title="Find the peak in ten queries",
@@ -191,7 +189,9 @@ blind_search = Demo(
     steps=[
         Step("Click to ask for f at that x. Find its highest value in ten clicks, or step on."),
         Step("Here is the function. Step on for a second round, with a map of your doubt."),
-        *(Step(GUIDED) for _ in range(3)),
+        Step("Click to query, or step on and a stand-in plays for you."),
+        Step("Where does the band reach highest? Click there, or step on."),
+        Step("Which stretches can no longer beat your best? Spend the rest elsewhere, or step on."),
         Step("Here is the second function. Where is the band still wide, and does that matter?"),
         Step("Two algorithms had ten queries on the first function too. The lanes show where."),
         Step("The same on the second function. Move the slider to see other games."),

@@ -121,8 +121,8 @@ def view(s: Weights) -> View:
         readouts["greatest"] = Readout(spread.max(), 2, "belief")
         words = (
             "Each weight vector drawn from the posterior gives a curve. Averaging over all of them "
-            "gives a mean, which is the MAP curve, and a width. A bump far from any data keeps its "
-            "prior sd of 1."
+            "gives a mean, which is the MAP curve, and a width. A weight far from any data keeps "
+            "its prior sd of 1."
         )
     else:
         kernel = core.SquaredExponential(s.length_scale)
