@@ -8,12 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 import core
-from core.answers import final_answers, noisy_incumbent
 from core.checks import Array
-from core.entropy import max_value_entropy, sample_maxima
-from core.lookahead import knowledge_gradient
-from core.no_regret import gp_ucb_kappa, thompson_sample
-from core.regret import cumulative_regret, simple_regret
 
 BUDGET, GIVEN, MAXIMA = 30, 2, 10
 GRID = np.linspace(0, 10, 81)
@@ -27,23 +22,23 @@ class Fit(NamedTuple):
 
 
 def _entropy(belief: core.Posterior, now: core.Prediction, rng: np.random.Generator) -> Array:
-    maxima = sample_maxima(belief, GRID, MAXIMA, seed=rng)
-    return max_value_entropy(*now, maxima, belief.prior.noise_sd)
+    maxima = core.sample_maxima(belief, GRID, MAXIMA, seed=rng)
+    return core.max_value_entropy(*now, maxima, belief.prior.noise_sd)
 
 
 def kappa(spent: int) -> float:
-    return gp_ucb_kappa(spent + 1, len(GRID))
+    return core.gp_ucb_kappa(spent + 1, len(GRID))
 
 
 RULES: dict[str, Callable[[core.Posterior, core.Prediction, np.random.Generator], Array]] = {
     "greedy": lambda belief, now, rng: now.mean,
-    "EI": lambda belief, now, rng: core.expected_improvement(*now, noisy_incumbent(belief)),
-    "knowledge gradient": lambda belief, now, rng: knowledge_gradient(belief, GRID),
+    "EI": lambda belief, now, rng: core.expected_improvement(*now, core.noisy_incumbent(belief)),
+    "knowledge gradient": lambda belief, now, rng: core.knowledge_gradient(belief, GRID),
     "entropy search": _entropy,
     "GP-UCB": lambda belief, now, rng: core.upper_confidence_bound(
         *now, kappa(len(belief.y) - GIVEN)
     ),
-    "Thompson": lambda belief, now, rng: thompson_sample(belief, GRID, seed=rng),
+    "Thompson": lambda belief, now, rng: core.thompson_sample(belief, GRID, seed=rng),
 }
 
 
@@ -81,14 +76,14 @@ def rounds(
 
 def answers(now: core.Round[Fit]) -> Array:
     """The last query, the best y's input and the best mean's."""
-    return np.ravel(final_answers(now.belief.posterior, GRID))
+    return np.ravel(core.final_answers(now.belief.posterior, GRID))
 
 
 def regrets(seed: int, run: list[core.Round[Fit]]) -> Array:
     """(4, rounds): the simple regret of each of the three answers, then the cumulative regret."""
     top = landscape(seed).max()
-    simple = simple_regret(top, truth(seed, np.transpose([answers(each) for each in run])))
-    return np.vstack([simple, [0, *cumulative_regret(top, truth(seed, run[-1].x[GIVEN:]))]])
+    simple = core.simple_regret(top, truth(seed, np.transpose([answers(each) for each in run])))
+    return np.vstack([simple, [0, *core.cumulative_regret(top, truth(seed, run[-1].x[GIVEN:]))]])
 
 
 @lru_cache(maxsize=16)

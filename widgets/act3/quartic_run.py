@@ -44,7 +44,7 @@ QUERIES = Axis("queries spent", 0, MOST + 0.5, ticks=tuple((n, str(n)) for n in 
 DECAY = Axis("largest EI", 1e-4, 1, log=True)
 GRID, DRAWN = X.grid(501), slice(None, None, 2)
 AMPLITUDE = 1.2
-# The standard normals behind the slide's ten measurements. They are seed 0's first ten.
+# The standard normals behind the slide's ten measurements, which seed 0 stands for.
 SLIDE_NOISE = [
     *(0.122739, -1.244941, -1.857787, -0.782469, 0.057392),
     *(-0.041568, 0.907246, -0.385558, -0.110855, -0.124246),
@@ -156,8 +156,8 @@ def view(s: Loop) -> View:
     }
     at = ei.argmax()
     words = (
-        f"EI wants x = {number(now.proposal)}, where the belief is {number(mean[at], 3)} ± "
-        f"{number(sd[at], 3)} against f⁺ = {number(now.y[best], 3)}."
+        f"EI wants x = {number(now.proposal)}, where μ = {number(mean[at], 3)} and "
+        f"σ = {number(sd[at], 3)}, against f⁺ = {number(now.y[best], 3)}."
     )
     if "you" in runs:
         words += f" Left to itself, its best y by now would be {number(runs['EI'][-1].y.max(), 3)}."

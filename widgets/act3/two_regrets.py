@@ -1,24 +1,27 @@
 """Does only the answer count, or every trial? Six rules, scored both ways."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Annotated
-
 import numpy as np
 
-from core.checks import Array
 from widgets import motifs
 from widgets.act3 import _regret_runs as runs
+from widgets.act3._regret_race import mean_curve, progress, race, results, run_race, spread
 from widgets.act3._regret_runs import BUDGET, GIVEN, GRID, landscape, truth
+from widgets.act3._regret_state import (
+    CUMULATIVE,
+    HAND_OVER,
+    MEAN_SIMPLE,
+    QUERIES,
+    RACE,
+    SIMPLE,
+    SPENT,
+    SPREAD,
+    Regrets,
+    X,
+)
 from widgets.demo import (
-    Choice,
-    Coordinates,
     Demo,
     Gesture,
     Readout,
-    Result,
-    Slider,
-    State,
     Step,
     View,
     counted,
@@ -30,24 +33,14 @@ from widgets.plot import (
     Marks,
     Panel,
     Scene,
-    band,
-    boxes,
     horizontal,
     line,
     method,
     points,
     round_up,
-    text,
 )
 from widgets.plot.theme import Dash, Shape
 
-RULES = list(runs.RULES)
-RACE, SPREAD, HAND_OVER = 7, 8, 9  # the steps that need many functions
-SIMPLE, CUMULATIVE = 2, 3  # rows of `runs.regrets`
-X = Axis("input x", 0, 10)
-QUERIES, SPENT = Axis("queries spent", 0, BUDGET), np.arange(BUDGET + 1)
-MEAN_SIMPLE = Axis("simple regret", 0.003, 2, log=True)
-ONLY_ANSWER, EVERY_TRIAL = "Only the answer counts", "Every trial counts"
 ANSWERS: list[tuple[str, str, Dash, Shape]] = [
     ("last query", "context", "dotted", "square"),
     ("best y", "data", "dashed", "triangle"),
@@ -61,29 +54,6 @@ SCORES = {
     "GP-UCB": "μ + κσ, with κ = {kappa}",
     "Thompson": "one draw from the belief",
 }
-
-
-def racing(s: "Regrets") -> bool:
-    return s.step >= RACE
-
-
-def one_run(s: "Regrets") -> bool:
-    return s.step not in (RACE, SPREAD)
-
-
-@dataclass(frozen=True)
-class Regrets(State):
-    rule: Annotated[str, Choice("rule", RULES, when=one_run)] = "EI"
-    spent: Annotated[int, Slider("queries spent", 0, BUDGET, whole=True)] = 8
-    noise_sd: Annotated[float, Slider("noise sd σₑ", 0.02, 1, log=True)] = 0.3
-    function: Annotated[int, Slider("hidden function", 0, 99, whole=True, when=one_run)] = 25
-    functions: Annotated[
-        int, Slider("random functions", 5, 200, whole=True, more=True, when=racing)
-    ] = 40
-    seed: Annotated[int, Slider("seed", 0, 99, whole=True, more=True, when=racing)] = 0
-    picks: Annotated[tuple[float, ...], Coordinates(X.limits, most=BUDGET)] = ()
-    # One entry a run, the rules taking turns. Bytes compare like any other field, and join quickly.
-    race: Annotated[tuple[bytes, ...], Result(of=["seed", "noise_sd"])] = ()
 
 
 def view(s: Regrets) -> View:
@@ -165,93 +135,6 @@ def single(s: Regrets) -> View:
     return View(Scene(panels, layout, (3, 2), (5, 1, 4)), words, readouts)
 
 
-def results(s: Regrets, rule: str) -> Array:
-    """(function, row, queries), over the functions that all rules have finished, or the first."""
-    own = s.race[RULES.index(rule) :: len(RULES)][: max(finished(s), 1)]
-    return np.frombuffer(b"".join(own)).reshape(-1, 4, BUDGET + 1)
-
-
-def finished(s: Regrets) -> int:
-    return min(len(s.race) // len(RULES), s.functions)
-
-
-def progress(s: Regrets) -> float | None:
-    return finished(s) / s.functions if finished(s) < s.functions else None
-
-
-def mean_curve(values: Array, y: Axis, color: str, dash: Dash, name: str, at: float) -> Marks:
-    """The mean over functions, inside one standard error. A log axis cannot show zero."""
-    if not len(values):
-        return None
-    mean, error = values.mean(axis=0), values.std(axis=0) / np.sqrt(max(len(values) - 1, 1))
-    low, mean, high = np.maximum([mean - error, mean, mean + error], y.low)
-    return [
-        band(SPENT, low, high, color, fill=0.1),
-        line(SPENT, mean, color, dash=dash, width=2.6, label=name, label_at=at),
-    ]
-
-
-def standings(s: Regrets, scene: Scene, key: str) -> View:
-    """Who leads on each regret, for a picture that `key` explains."""
-    done = finished(s)
-    readouts = {"functions": Readout(done, 0)}
-    words = "All six rules get the same functions, starting points and noise."
-    if done:
-        means = np.array([results(s, rule)[:, SIMPLE:, s.spent].mean(axis=0) for rule in RULES])
-        leaders = []
-        for column, kind, digits in zip(means.T, ["simple", "cumulative"], [3, 1], strict=True):
-            best = RULES[column.argmin()]
-            tied = (column == column.min()).sum() > 1
-            leaders.append("a tie" if tied else best)
-            color = "data" if tied else method(best)["color"]
-            readouts[f"least {kind} regret"] = Readout(column.min(), digits, color)
-        words = (
-            f"Over {counted(done, 'function')}, after {counted(s.spent, 'query', 'queries')}. "
-            f"Least simple regret: {leaders[0]}. Least cumulative regret: {leaders[1]}."
-        )
-    return View(scene, f"{words} {key}", readouts, progress(s))
-
-
-def race(s: Regrets) -> View:
-    panels = []
-    for row, key, y, title in [
-        (SIMPLE, "simple", MEAN_SIMPLE, ONLY_ANSWER),
-        (CUMULATIVE, "cumulative", Axis("cumulative regret", 0, 27), EVERY_TRIAL),
-    ]:
-        curves = [mean_curve(results(s, r)[:, row], y, **method(r), name=r, at=0.95) for r in RULES]
-        cursor = line(s.spent, y.limits, "context", width=1)
-        panels.append(Panel(key, QUERIES, y, [cursor, curves], title, drag="spent"))
-    return standings(s, Scene(panels), "Curves are means, and bands ± one standard error.")
-
-
-def spread(s: Regrets) -> View:
-    names = Axis(" ", -0.6, 5.8, ticks=tuple((5.0 - i, rule) for i, rule in enumerate(RULES)))
-    panels = []
-    most = round_up(max(results(s, r)[:, CUMULATIVE, -1].max(initial=50) for r in RULES))
-    decades = ((1e-3, "≤ 0.001"), (0.01, "0.01"), (0.1, "0.1"), (1, "1"))
-    by_answer = Axis("simple regret", 6e-4, 40, log=True, ticks=decades)
-    by_trials = Axis("cumulative regret", 0, 1.2 * most, ticks=Axis(" ", 0, most).labelled_ticks())
-    for row, x, least, digits, title in [
-        (SIMPLE, by_answer, 1e-3, 3, ONLY_ANSWER),
-        (CUMULATIVE, by_trials, 0, 1, EVERY_TRIAL),
-    ]:
-        marks = [text(x.high, 5.55, "mean", "context", side="left")]
-        for height, rule in names.labelled_ticks():
-            values, color = results(s, rule)[:, row, s.spent], method(rule)["color"]
-            if len(values):
-                mean, drawn = values.mean(), np.maximum(values, least)
-                low, high = np.percentile(drawn, [25, 75])
-                fanned = height + 0.2 * np.sin(2.4 * np.arange(len(values)))
-                marks += [
-                    boxes(low, high, height - 0.3, height + 0.3, color, fill=0.18),
-                    points(drawn, fanned, color, size=2.5, opacity=0.55, name=rule),
-                    line(max(mean, least), [height - 0.36, height + 0.36], color, width=3.5),
-                    text(x.high, height, number(mean, digits), color, side="left"),
-                ]
-        panels.append(Panel(f"spread-{row}", x, names, marks, title))
-    return standings(s, Scene(panels), "A dot is a run, a box the middle half, a bar the mean.")
-
-
 def hand_over(s: Regrets) -> View:
     now = runs.scored_run(s.rule, s.function, s.noise_sd, s.picks)[0][s.spent]
     many, chosen = results(s, s.rule), runs.answers(now)
@@ -282,15 +165,6 @@ def hand_over(s: Regrets) -> View:
         Panel("answers", QUERIES, MEAN_SIMPLE, [cursor, curves], title, drag="spent"),
     ]
     return View(Scene(panels), words, readouts, progress(s))
-
-
-def run_race(s: Regrets) -> Iterator[Regrets]:
-    while racing(s) and finished(s) < s.functions:
-        index, turn = divmod(len(s.race), len(RULES))
-        seed = 1000 * (s.seed + 1) + index
-        regrets = runs.regrets(seed, list(runs.rounds(RULES[turn], seed, s.noise_sd)))
-        s = s.but(race=(*s.race, regrets.tobytes()))
-        yield s
 
 
 def bought(s: Regrets) -> list[float]:

@@ -7,7 +7,8 @@ from pytest import approx
 import widgets
 from tests.widgets.driving import Page
 from widgets.act3 import _regret_runs as runs
-from widgets.act3.two_regrets import HAND_OVER, RACE, RULES, results
+from widgets.act3._regret_race import results
+from widgets.act3._regret_state import HAND_OVER, RACE, RULES
 
 
 @pytest.fixture(scope="module")

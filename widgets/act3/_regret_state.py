@@ -1,0 +1,49 @@
+"""The state of `two_regrets`, and the axes that its pictures share."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from widgets.act3 import _regret_runs as runs
+from widgets.act3._regret_runs import BUDGET
+from widgets.demo import (
+    Choice,
+    Coordinates,
+    Result,
+    Slider,
+    State,
+)
+from widgets.plot import (
+    Axis,
+)
+
+RULES = list(runs.RULES)
+RACE, SPREAD, HAND_OVER = 7, 8, 9  # the steps that need many functions
+SIMPLE, CUMULATIVE = 2, 3  # rows of `runs.regrets`
+X = Axis("input x", 0, 10)
+QUERIES, SPENT = Axis("queries spent", 0, BUDGET), np.arange(BUDGET + 1)
+MEAN_SIMPLE = Axis("simple regret", 0.003, 2, log=True)
+
+
+def racing(s: "Regrets") -> bool:
+    return s.step >= RACE
+
+
+def one_run(s: "Regrets") -> bool:
+    return s.step not in (RACE, SPREAD)
+
+
+@dataclass(frozen=True)
+class Regrets(State):
+    rule: Annotated[str, Choice("rule", RULES, when=one_run)] = "EI"
+    spent: Annotated[int, Slider("queries spent", 0, BUDGET, whole=True)] = 8
+    noise_sd: Annotated[float, Slider("noise sd σₑ", 0.02, 1, log=True)] = 0.3
+    function: Annotated[int, Slider("hidden function", 0, 99, whole=True, when=one_run)] = 25
+    functions: Annotated[
+        int, Slider("random functions", 5, 200, whole=True, more=True, when=racing)
+    ] = 40
+    seed: Annotated[int, Slider("seed", 0, 99, whole=True, more=True, when=racing)] = 0
+    picks: Annotated[tuple[float, ...], Coordinates(X.limits, most=BUDGET)] = ()
+    # One entry a run, the rules taking turns. Bytes compare like any other field, and join quickly.
+    race: Annotated[tuple[bytes, ...], Result(of=["seed", "noise_sd"])] = ()
