@@ -155,7 +155,7 @@ def view(s: Gallery) -> View:
 
     section = [
         line(OFFSETS, kernel(x, x + OFFSETS), "belief", name="covariance"),
-        points(other - x, covariance, "chosen", size=6, label="x′", drag="distance"),
+        points(other - x, covariance, "chosen", size=6, name="the pair", drag="distance"),
     ]
     prior = [
         band(GRID, -2 * sd, 2 * sd, "belief", fill=0.1, legend="±2σ of f, point by point"),
@@ -198,7 +198,7 @@ def view(s: Gallery) -> View:
         middle,
         Panel("draws", X, F, prior, "Your guess" if s.puzzle else "Four draws from the prior"),
     ]
-    return View(Scene(panels, widths=(4, 5, 5) if s.puzzle else (4, 4, 5)), caption(s), readouts)
+    return View(Scene(panels, widths=(4, 5, 5)), caption(s), readouts)
 
 
 def caption(s: Gallery) -> str:
