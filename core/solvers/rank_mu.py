@@ -44,7 +44,7 @@ def rank_mu_es(
     identity = np.eye(len(mean))
     C = checks.single("sd", checks.positive("sd", sd)) ** 2 * identity
     while True:
-        samples = sampler.draw(mean, np.linalg.cholesky(C), population)
+        samples = sampler.draw(mean, np.linalg.cholesky(C).astype(np.float64), population)
         values = evaluate(score, samples)
         kept = np.argsort(-values, kind="stable")[: len(weights)]
         # About the old mean, the scatter includes the move, and so stretches C along it.

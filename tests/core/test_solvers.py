@@ -104,10 +104,22 @@ def test_direct_needs_at_most_twice_scipys_evaluations(loss, d):
     assert_direct_within(2, loss, [DIRECT_CASES[loss]] * d)
 
 
-@pytest.mark.parametrize(("d", "factor"), [(2, 3.5), (5, 2), (10, 2)])
-def test_direct_in_rosenbrocks_valley(d, factor):
-    """In two dimensions SciPy divides a few more boxes early on, and arrives 3.4 times sooner."""
-    assert_direct_within(factor, rosenbrock, [(-5, 10)] * d)
+@pytest.mark.parametrize("d", [5, 10])
+def test_direct_in_rosenbrocks_valley(d):
+    assert_direct_within(2, rosenbrock, [(-5, 10)] * d)
+
+
+def test_direct_in_rosenbrocks_valley_in_two_dimensions():
+    """Here the count is erratic: moving a wall from -5 to -5.1 quadruples SciPy's.
+
+    Twice its evaluations holds for the median box, but not for (-5, 10) or (-5, 5).
+    """
+    ratios = [
+        evaluations_to(0.01, direct(lambda x: -rosenbrock(x), [ends] * 2))
+        / scipy_evaluations(rosenbrock, [ends] * 2, 0.01, 2000)
+        for ends in [(-5, 10), (-5.1, 10), (-5, 5), (-10, 10), (-2.048, 2.048)]
+    ]
+    assert min(ratios) > 0 and np.median(ratios) <= 2 and max(ratios) <= 3.6
 
 
 def cma_medians(loss, d, seeds):

@@ -89,6 +89,11 @@ class Surface(Acquisition):
     def top(self) -> float:
         return float(self.peaks[0, 2])
 
+    @property
+    def digits(self) -> int:
+        """Decimals for two figures of the largest EI, which measuring drives towards zero."""
+        return int(np.clip(1 - np.floor(np.log10(self.top)), 3, 8))
+
     @cached_property
     def axis(self) -> Axis:
         ceiling = 1.2 * self.top
@@ -97,7 +102,7 @@ class Surface(Acquisition):
     @cached_property
     def heat_map(self) -> Marks:
         shade = np.sqrt(self.cells / self.top)
-        legend = f"EI from 0 to {number(self.top, 3)}, √ scale"
+        legend = f"EI from 0 to {number(self.top, self.digits)}, √ scale"
         return image(shade, (0, 1), "acquisition", name="√(EI / largest EI)", legend=legend)
 
     def ring(self, label: str = "largest EI", color: str = "truth") -> Marks:

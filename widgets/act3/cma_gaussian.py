@@ -62,12 +62,12 @@ def view(s: Strategy) -> View:
     before, after = ellipse(now.mean, now.covariance), ellipse(now.next_mean, now.next_covariance)
     dropped = np.delete(now.samples, now.kept, axis=0)
     on_map = [
-        line(*before.T, "context", dash="dashed", name="sampled from, 2 sd"),
-        line(*after.T, COLOR, width=2.6, name="refitted, 2 sd"),
-        line(*means.T, COLOR, width=1.4, name="path of the mean"),
-        points(*dropped.T, "context", size=3.5, hollow=True, name="dropped"),
+        line(before[:, 0], before[:, 1], "context", dash="dashed", name="sampled from, 2 sd"),
+        line(after[:, 0], after[:, 1], COLOR, width=2.6, name="refitted, 2 sd"),
+        line(means[:, 0], means[:, 1], COLOR, width=1.4, name="path of the mean"),
+        points(dropped[:, 0], dropped[:, 1], "context", size=3.5, hollow=True, name="dropped"),
         points(*now.samples[now.kept].T, size=np.linspace(5.5, 3, len(now.kept)), name="kept"),
-        points(*means[1:].T, COLOR, size=2.5, name="mean"),
+        points(means[1:, 0], means[1:, 1], COLOR, size=2.5, name="mean"),
         points(*s.start, COLOR, size=7, shape="diamond", label="start", drag="start"),
         ei.ring("" if ended else "largest EI"),
         square.star(best) if ended else None,

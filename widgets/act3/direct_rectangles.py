@@ -50,7 +50,7 @@ def view(s: Division) -> View:
         square.star(now.centers[best]) if s.iteration >= SLIDE_ITERATIONS else None,
     ]
     # The hull's edges are straight in r, so a log axis bends them.
-    edge = np.geomspace(*now.sizes[chosen[[0, -1]]], 80)
+    edge = np.geomspace(now.sizes[chosen[0]], now.sizes[chosen[-1]], 80)
     edge = np.union1d(edge, now.sizes[chosen])
     hull = [
         horizontal(ei.top, size, "truth", dash="dashed", label="largest EI"),
@@ -76,7 +76,7 @@ def view(s: Division) -> View:
         )
     if s.one_K:
         bounds = now.values + s.K * now.sizes
-        winner, along = bounds.argmax(keepdims=True), size.grid(120)
+        winner, along = np.array([bounds.argmax()]), size.grid(120)
         bound = bounds.max()
         on_map.append(outlines(now, winner, "chosen", fill=0.13, width=3))
         level = bound - s.K * along

@@ -52,7 +52,7 @@ def view(s: Cut) -> View:
     given, added = np.split(ei.posterior.x, [len(ei.posterior.x) - len(s.added)])
     data = [
         points(*given.T, shape="cross", size=3.5, name="observation"),
-        points(*added.T, "chosen", shape="cross", name="your measurement", remove="added"),
+        points(added[:, 0], added[:, 1], "chosen", shape="cross", name="yours", remove="added"),
     ]
     ranks = [
         [points(x1, x2, size=2.5), text(x1, x2, str(rank), side="left" if x1 > 0.5 else "right")]
@@ -65,7 +65,7 @@ def view(s: Cut) -> View:
     readouts = {
         "points": Readout(len(ei.posterior.y), 0),
         "f⁺": Readout(ei.incumbent),
-        "largest EI": Readout(ei.top, 4, "acquisition"),
+        "largest EI": Readout(ei.top, ei.digits + 1, "acquisition"),
         "peaks": Readout(len(ei.peaks), 0),
         "flat": Readout(100 * (ei.cells < FLAT * ei.top).mean(), 0, unit="%"),
     }
@@ -113,7 +113,9 @@ ei_surface = Demo(
         Step("Drag the grey slice. Click the map to measure f there, and watch EI change."),
         Step("A slice through the middle finds almost nothing.", x2=0.5),
         Step("Count the peaks. How many lie on the boundary?", x2=0.89, peaks=True),
-        Step("The hidden function. Measure at the ring a few times: where does EI go?", truth=True),
+        Step(
+            "The hidden function. Keep measuring at the ring. When is the summit found?", truth=True
+        ),
     ],
     presets={
         "A flat slice": {"step": 1},

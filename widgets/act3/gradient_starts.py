@@ -73,9 +73,16 @@ def view(s: Climbs) -> View:
         letter, color = chr(ord("A") + i), COLOR if len(trail.x) > 1 else "context"
         heights = now.values[np.arange(s.taken + 1).clip(max=len(now.x) - 1)]
         on_map += [
-            line(*now.x.T, color, width=2),
-            points(*now.x[-1], color, hollow=True, name=f"climber {letter}"),
-            text(*now.x[0], letter, color, side="left" if now.x[0, 0] > 0.1 else "right", gap=9),
+            line(now.x[:, 0], now.x[:, 1], color, width=2),
+            points(now.x[-1, 0], now.x[-1, 1], color, hollow=True, name=f"climber {letter}"),
+            text(
+                now.x[0, 0],
+                now.x[0, 1],
+                letter,
+                color,
+                side="left" if now.x[0, 0] > 0.1 else "right",
+                gap=9,
+            ),
         ]
         # Letters on many curves at one height would only hide each other.
         label = letter if s.taken and (len(shown) <= 8 or now is best) else ""
@@ -85,8 +92,8 @@ def view(s: Climbs) -> View:
         ]
     starts = np.reshape(s.starts, (-1, 2)).T
     on_map += [
-        points(*starts, COLOR, size=5, name="start", drag="starts", remove="starts"),
-        [points(*t.x[0], "context", size=5) for t in whole if len(t.x) == 1],
+        points(starts[0], starts[1], COLOR, size=5, name="start", drag="starts", remove="starts"),
+        [points(t.x[0, 0], t.x[0, 1], "context", size=5) for t in whole if len(t.x) == 1],
         ei.ring(),
         square.star(best.x[-1]) if best and not rising else None,
     ]
