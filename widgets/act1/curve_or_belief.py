@@ -70,7 +70,7 @@ def view(s: Curves) -> View:
     many = [
         line(GRID, shown, "belief", width=1, opacity=0.25 if s.band else 0.45),
         motifs.belief(GRID, belief) if s.band else None,
-        points(GRID[where], shown[curve, where], size=1.5, legend="outside the band")
+        points(GRID[where], shown[curve, where], "chosen", size=2, legend="outside the band")
         if strays
         else None,
         probe,

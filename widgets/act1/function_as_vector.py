@@ -87,7 +87,7 @@ def view(s: Vector) -> View:
     plane = [points(across, up, "context", size=1.8, opacity=0.5, legend="prior draws")]
     if measured:
         function = [
-            motifs.belief(x, belief.predict(x)),
+            motifs.belief(x, belief.predict(x), labelled=s.coupled),
             function,
             points(x[i], value, size=7, label="measured", drag="measurement"),
         ]
