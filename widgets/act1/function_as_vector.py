@@ -55,13 +55,13 @@ def entry(index: int) -> str:
 
 
 def stems(x: Array, f: Array, drag: str, smooth: bool) -> Marks:
-    size = np.clip(22 / np.sqrt(len(x)), 2, 6.5)
+    size, crowded = np.clip(22 / np.sqrt(len(x)), 2, 6.5), len(x) > 60
     return [
         line(X.limits, 0, "context", width=0.8),
         line(x[:, None], np.outer(f, [0, 1]), "belief", width=1, opacity=0.35),
-        points(x, f, "belief", size=size, name="value", drag=drag),
-        # Crowded dots hide one another, so a line carries the shape.
-        line(x, f, "belief", width=2.2 if smooth else 0.6) if len(x) > 60 else None,
+        line(x, f, "belief", width=2.8 if smooth else 0.6, name="value") if crowded else None,
+        # Packed along a curve, the dots' rims would rub out the line.
+        None if crowded and smooth else points(x, f, "belief", size=size, name="value", drag=drag),
     ]
 
 
