@@ -96,14 +96,19 @@ def single(s: Regrets) -> View:
         points(now.proposal, scaled.max(), "chosen", shape="pointer", label="next", side="right"),
     ]
     ends = tuple(
-        (at, f"{v:z.2g}".replace("-", "−") if abs(v) >= 1e-4 else "≈ 0")
+        (at, f"{v:z.2g}".replace("-", "−") if at or abs(v) >= 1e-4 else "≈ 0")
         for at, v in [(0, score.min()), (1, score.max())]
     )
     name = SCORES[s.rule].format(kappa=number(runs.kappa(s.spent), 1))
     panels = [
         Panel("fit", X.untitled(), height_axis(s), marks, title="Belief: μ ± 2σ of f", click="buy"),
         Panel(
-            "score", X, Axis("score", -0.1, 1.3, ticks=ends), wanted, f"Score: {name}", click="buy"
+            "score",
+            X,
+            Axis("score", -0.1, 1.3, ticks=ends),
+            wanted,
+            f"Score, rescaled: {name}",
+            click="buy",
         ),
     ]
     for row, key, title, least in [
