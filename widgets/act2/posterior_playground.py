@@ -227,7 +227,7 @@ posterior_playground = Demo(
     state=Playground(),
     view=view,
     steps=[
-        Step("Drag the red probe. Drag a point, click to add one, or double-click to remove one."),
+        Step("Drag the red probe, or a point up and down. Click adds one; double-click removes."),
         Step(
             "One y has moved. Drag it further: the mean follows, but do the sd or the weights?",
             points=tuple((x, 5.0 if x == 4 else y) for x, y in SLIDE_POINTS),

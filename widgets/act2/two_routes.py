@@ -179,7 +179,7 @@ def caption(s: Routes, a: RouteA, variance: float, places: int) -> str:
         else f"only {counted(places, 'decimal')}, as A solves with a nearly singular K"
     )
     return {
-        GRAPH: "Each reading y is its own latent value f plus noise. The prior ties every f to f*. "
+        GRAPH: "Each reading y is a latent value f plus noise, and reaches f* only through it. "
         "So if the latent values were known, the readings would say nothing more about f*.",
         ONE_F: "Draw the latent values f from their posterior, and treat them as exact. The prior "
         f"then gives f* a Gaussian of variance {leftover}, whose centre depends on the draw.",

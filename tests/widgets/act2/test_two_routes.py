@@ -28,6 +28,13 @@ def test_slide_20s_twelve_decimals_need_a_well_conditioned_matrix():
     assert 5 <= long.readouts["decimals agreed"] < 12
 
 
+def test_the_band_for_a_new_reading_adds_the_noise_variance():
+    demo = widgets.two_routes
+    fit = demo.view(demo.state.but(covers="a new reading", points=())).scene.panels[0]
+    (edges,) = (m for m in fit.primitives if isinstance(m, Path) and "new reading" in m.name)
+    assert edges.y[:, 0] == approx([2 * 1.25**0.5, -2 * 1.25**0.5])
+
+
 def test_slide_15s_arrows_run_from_input_to_latent_to_reading():
     nodes = {(label.x[0], label.y[0]): label.text for label in route_marks(Label)}
     edges = {
