@@ -177,7 +177,7 @@ def caption(s: Surface, taken: int, steps: int, gap: float, peaks: list[Peak]) -
         hills = "a rival peak across a valley" if len(peaks) > 1 else "no rival at another ℓ"
         return f"The red point is one choice of ℓ and σₑ. {standing} The best has {hills}."
     if taken < steps:
-        return f"The climb has taken {taken} of its {steps} steps, seeing only local slopes. {standing}"
+        return f"Climbing by local slopes alone: {taken} of {steps} steps taken. {standing}"
     ending = "" if gap < NEGLIGIBLE else " To find it, start again somewhere else."
     return f"After {counted(steps, 'step')} the climb finds no way up. {standing}{ending}"
 
