@@ -128,4 +128,4 @@ def surface(length_scale: float = LENGTH_SCALE, added: Pairs = ()) -> Surface:
 
 def star(x: Array) -> Marks:
     """The input that a solver hands back."""
-    return points(x[0], x[1], "chosen", shape="star", size=7, label="next query", side="below")
+    return points(x[0], x[1], "chosen", shape="star", size=7, name="next query")

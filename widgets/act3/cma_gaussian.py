@@ -98,7 +98,7 @@ def view(s: Strategy) -> View:
     )
     if ended:
         there = np.linalg.norm(best - ei.peaks[0, :2]) < ON_PEAK
-        words += f" The best sample is {'on' if there else 'away from'} the highest peak."
+        words += f" The starred best is {'on' if there else 'away from'} the highest peak."
     else:
         words += " Only ranks count, so the faintest slope can steer it."
     panels = [ei.panel(on_map, click="start"), Panel("progress", spent, ei.axis, progress)]

@@ -105,9 +105,7 @@ direct_rectangles = Demo(
     view=view,
     steps=[
         *(Step(DIVIDE, iteration=iteration) for iteration in range(SLIDE_ITERATIONS)),
-        Step(
-            "The slide stops here. Drag the iteration slider further.", iteration=SLIDE_ITERATIONS
-        ),
+        Step("The star is the next query. Drag the iteration further.", iteration=SLIDE_ITERATIONS),
         Step("Turn K from end to end, and watch the red box travel along the hull.", one_K=True),
     ],
     presets={

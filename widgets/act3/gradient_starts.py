@@ -121,7 +121,7 @@ def view(s: Climbs) -> View:
     else:
         words = (
             f"Every climb has ended, {at_top} of {counted(len(shown), 'start')} at the largest EI."
-            f"{never} The best end point is the next query."
+            f"{never} The star, the best end point, is the next query."
         )
     scene = Scene([ei.panel(on_map, click="starts"), progress], widths=(5, 6))
     return View(scene, words, readouts)
