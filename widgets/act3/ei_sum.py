@@ -129,7 +129,8 @@ def view(s: Sum) -> View:
         line(GRID, curve, "acquisition", width=3, label="closed form", label_at=0.33, side="left"),
         line(x, [0, total], "chosen", width=3),
         points(x, exact, "chosen", size=7, hollow=True, name="EI here", drag="candidate"),
-        points(x, total, "chosen", size=5, label="the sum", side="right"),
+        points(x, total, "chosen", size=5, name="the sum"),
+        text(x, max(total / 3, 0.15 * ei.high), "sum", "chosen", side="right"),
     ]
     panels = [
         Panel("belief", X.untitled(), Y, belief, title="One input, one Gaussian", drag="candidate"),
@@ -154,7 +155,7 @@ def caption(s: Sum, slices: Slices, exact: float) -> str:
         return "Almost none of the belief at this x clears f⁺, so there is next to nothing to add."
     if n == 0:
         return (
-            f"The belief over f⁺ is cut into {s.slices} slices. PI would add their probabilities. "
+            f"The tail above f⁺ is cut into {s.slices} slices. PI would add their probabilities. "
             "EI first multiplies each by its gain."
         )
     if n < s.slices:

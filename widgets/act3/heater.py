@@ -97,10 +97,10 @@ def lines_panel(s: Heater, belief: core.Prediction, crossover: float | None) -> 
         split = min(crossover or KAPPA.high, KAPPA.high)
         for left, right, fill in [(0, split, 0.0), (split, KAPPA.high, 0.1)]:
             middle = (left + right) / 2
-            words = f"{NAMES[choose(belief, middle)]} wins" if right - left > 0.3 else ""
+            words = f"{NAMES[choose(belief, middle)]} wins" if right - left > 0.45 else ""
             marks += [
                 boxes(left, right, *UCB.limits, "context", fill=fill) if fill else None,
-                text(middle, -3, words, "context"),
+                text(left, -3, words, "context", side="right"),
             ]
         marks += [
             line(kappas, a, "acquisition", width=3, label="A", side="below"),

@@ -98,8 +98,8 @@ def caption(s: Rules, picks: dict[str, int]) -> str:
         exploit, explore = improvement_terms(mean[at], sd[at], incumbent, s.margin)
         return (
             f"At EI's pick the exploit term, (μ − f⁺ − ξ) Φ(z), is {number(exploit, 3)} and the "
-            f"explore term, σ φ(z), is {number(explore, 3)}. The first is negative wherever the "
-            "mean falls short of f⁺ + ξ; their sum never is."
+            f"explore term, σ φ(z), is {number(explore, 3)}. The first can be negative, but "
+            "their sum, EI, never is."
         )
     pi, ei, ucb = (f"μ = {number(mean[i])}, σ = {number(sd[i])}" for i in picks.values())
     greedy = " With κ = 0, UCB is the mean itself: the greedy rule." if s.kappa == 0 else ""

@@ -97,14 +97,14 @@ def view(s: Pairing) -> View:
     }
     stakes = []
     for name, chance, worth in zip(NAMES, table["PI"], table["EI"], strict=True):
-        wins = f"{100 * chance:.1f}% of the time, by {number(worth / max(chance, 1e-9), 3)}"
+        wins = f"with chance {number(chance, 3)}, by {number(worth / max(chance, 1e-9), 3)}"
         bar = "f⁺ + ξ" if s.margin else "f⁺"
         stakes.append(
             f"{name} beats {bar} {wins} on average."
             if chance > 5e-4
             else f"{name} almost never beats {bar}."
         )
-    words = f"{' '.join(stakes)} PI compares the chances alone; EI compares chance × size."
+    words = f"PI is the chance of a win, and EI is chance × size. {' '.join(stakes)}"
     panels = [belief_panel(s), *(ballot(rule, score) for rule, score in table.items())]
     scene = Scene(panels, ["beliefs greedy PI", "beliefs EI UCB"], widths=(2.4, 1, 1))
     return View(scene, words, readouts)
@@ -135,7 +135,7 @@ two_candidates = Demo(
             sd_a=0.05,
             margin=0.15,
         ),
-        Step("No margin, and a narrower B. Drag its diamond until EI turns.", margin=0, sd_b=0.2),
+        Step("No margin, and a narrower B. Drag its diamond until EI picks B.", margin=0, sd_b=0.2),
         Step("Less weight on doubt, and the four rules agree.", kappa=0.5),
     ],
     presets={
