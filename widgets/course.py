@@ -19,6 +19,7 @@ ACTS = (
     Act("act2", "act2_gaussian_process", "Act 2"),
     Act("act3", "act3_where_next", "Act 3"),
     Act("act4", "act4_beyond", "Act 4"),
+    Act("extensions", "extensions", "Extensions"),
 )
 
 

@@ -100,7 +100,8 @@ class Server:
         return self
 
     def __exit__(self, *error):
-        self.interrupt()
+        self.process.terminate()  # a background job ignores Ctrl-C
+        self.process.wait(60)
         self.home.cleanup()
 
 

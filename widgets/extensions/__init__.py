@@ -1,0 +1,1 @@
+"""The Extensions: shared outputs, and EHVI beyond two independent objectives."""
