@@ -35,10 +35,14 @@ class Partition(NamedTuple):
     scored: Array
 
 
-def direct(score: Score, bounds: ArrayLike, *, epsilon: float = 1e-4) -> Iterator[Partition]:
+def direct(
+    score: Score, bounds: ArrayLike, *, epsilon: float = 1e-4, locally_biased: bool = False
+) -> Iterator[Partition]:
     """Yield the partition after 0, 1, 2, ... iterations, for as long as the caller asks.
 
     A box is divided only if its bound beats the best value by `epsilon` times that value's size.
+    `locally_biased` sizes a box by its longest side (Gablonsky and Kelley, 2001). There are then
+    fewer sizes, so fewer large boxes are divided, which suits a score with few peaks.
     """
     low, high = box(bounds)
     epsilon = checks.single("epsilon", checks.non_negative("epsilon", epsilon))
@@ -47,8 +51,9 @@ def direct(score: Score, bounds: ArrayLike, *, epsilon: float = 1e-4) -> Iterato
     values = scored = evaluate(score, centers)
     while True:
         sides = 3.0**-cuts
-        sizes = np.sqrt((sides**2).sum(axis=1)) / 2
-        selected = _potentially_optimal(cuts, sizes, values, epsilon)
+        counted = cuts.min(axis=1, keepdims=True) if locally_biased else cuts
+        sizes = np.sqrt((9.0**-counted).sum(axis=1)) / 2
+        selected = _potentially_optimal(counted, sizes, values, epsilon)
         yield Partition(centers, sides * span, sizes, values, selected, scored)
 
         # Probe a third of the way along every longest side of each selected box, both ways.

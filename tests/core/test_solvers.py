@@ -61,7 +61,7 @@ def evaluations_to(target, steps, most=60_000):
     return np.inf
 
 
-def scipy_evaluations(loss, bounds, target, budget):
+def scipy_evaluations(loss, bounds, target, budget, locally_biased=False):
     seen = []
 
     def recorded(x):
@@ -69,7 +69,8 @@ def scipy_evaluations(loss, bounds, target, budget):
         return seen[-1]
 
     stops = {"maxfun": budget, "maxiter": 5000, "vol_tol": 0, "len_tol": 0}
-    optimize.direct(recorded, bounds, locally_biased=False, f_min=0, f_min_rtol=target, **stops)
+    stops |= {"f_min": 0, "f_min_rtol": target}
+    optimize.direct(recorded, bounds, locally_biased=locally_biased, **stops)
     hits = np.flatnonzero(np.less(seen, target))
     return hits[0] + 1 if len(hits) else np.inf
 
@@ -102,6 +103,15 @@ DIRECT_CASES = {sphere: (-3, 7), ackley: (-15, 30), levy: (-10, 10), styblinski_
 @pytest.mark.parametrize("loss", DIRECT_CASES)
 def test_direct_needs_at_most_twice_scipys_evaluations(loss, d):
     assert_direct_within(2, loss, [DIRECT_CASES[loss]] * d)
+
+
+@pytest.mark.parametrize("d", [2, 5, 10])
+@pytest.mark.parametrize("loss", [*DIRECT_CASES, rosenbrock])
+def test_locally_biased_direct_needs_at_most_twice_the_evaluations_of_scipys_default(loss, d):
+    bounds = [DIRECT_CASES.get(loss, (-5, 10))] * d
+    ours = evaluations_to(0.01, direct(lambda x: -loss(x), bounds, locally_biased=True))
+    assert ours < np.inf
+    assert ours <= 2 * scipy_evaluations(loss, bounds, 0.01, ours // 2 + 50, locally_biased=True)
 
 
 @pytest.mark.parametrize("d", [5, 10])
