@@ -3,7 +3,7 @@
 Everything maximises, except the Pareto and hypervolume functions, which minimise as the slides do.
 """
 
-from core import solvers
+from core import bandits, solvers
 from core.acquisition import (
     best_feasible,
     constrained_expected_improvement,

@@ -75,6 +75,13 @@ _METHODS: dict[str, tuple[str, Dash]] = {
     "Thompson": ("olive", "dotted"),
     "knowledge gradient": ("pink", "dashdot"),
     "entropy search": ("navy", "dashed"),
+    # Nine bandit rules share six hues, so relatives share one and differ in dash.
+    "optimistic": ("brown", "solid"),
+    "ε-greedy": ("violet", "dashed"),
+    "softmax": ("violet", "dotted"),
+    "comparison": ("pink", "dotted"),
+    "policy gradient": ("pink", "solid"),
+    "pursuit": ("navy", "dashdot"),
     "random": ("context", "dotted"),
     "you": ("data", "solid"),
     "gradient ascent": ("navy", "solid"),

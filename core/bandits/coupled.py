@@ -1,0 +1,73 @@
+"""Arms with Gaussian rewards, and a Gaussian belief that may couple them (slide 53).
+
+    values        each arm's true mean reward, (runs, arms)
+    covariance    the prior's, (arms, arms): a kernel's matrix, or diagonal for independent arms
+
+A pull conditions the belief on one reading. That removes v vᵀ from the covariance, where v is the
+pulled arm's column over the sd of the reading, so only the v's are kept.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core import checks
+from core.acquisition import upper_confidence_bound
+from core.bandits.dice import Arms
+from core.checks import Array, Seed
+from core.gp import NOISE_FLOOR
+from core.regret import cumulative_regret
+
+
+class GaussianPlay(NamedTuple):
+    """`arms`, `rewards` and `regret` are (runs, pulls); the final `mean` and `sd`, (runs, arms)."""
+
+    arms: Arms
+    rewards: Array
+    regret: Array
+    mean: Array
+    sd: Array
+
+
+def play_gaussian_arms(
+    values: ArrayLike,
+    covariance: ArrayLike,
+    pulls: int,
+    *,
+    noise_sd: float,
+    seed: Seed,
+    kappa: float = 2.0,
+    first: int | None = None,
+) -> GaussianPlay:
+    """Pull argmax μ + κσ, from a prior mean of zero. Ties are random; `first` fixes one pull."""
+    values, K = (
+        np.atleast_2d(checks.finite("values", values)),
+        checks.finite("covariance", covariance),
+    )
+    if values.ndim > 2 or not values.size or K.shape != (values.shape[1],) * 2:
+        raise ValueError(
+            f"values must be (runs, arms) and covariance (arms, arms), got {values.shape}, {K.shape}"
+        )
+    (runs, count), pulls = values.shape, checks.count("pulls", pulls)
+    if first is not None and checks.count("first", first) >= count:
+        raise ValueError(f"first must be under {count}, got {first}")
+    noise_sd = checks.single("noise_sd", checks.non_negative("noise_sd", noise_sd))
+    variance = np.tile(checks.positive("the covariance's diagonal", K.diagonal()), (runs, 1))
+    noise_variance = max(noise_sd**2, NOISE_FLOOR * variance.max())
+
+    rng, rows = np.random.default_rng(seed), np.arange(runs)
+    tie_break = 1e-12 * rng.random(values.shape)
+    mean, v = np.zeros(values.shape), np.empty((runs, pulls, count))
+    arms, rewards = np.empty((runs, pulls), np.intp), np.empty((runs, pulls))
+    for t in range(pulls):
+        arm = (upper_confidence_bound(mean, np.sqrt(variance), kappa) + tie_break).argmax(axis=1)
+        if t == 0 and first is not None:
+            arm[:] = first
+        arms[:, t], rewards[:, t] = arm, values[rows, arm] + noise_sd * rng.standard_normal(runs)
+        reading_sd = np.sqrt(variance[rows, arm] + noise_variance)
+        v[:, t] = (K[arm] - (v[rows, :t, arm][:, None] @ v[:, :t])[:, 0]) / reading_sd[:, None]
+        mean += v[:, t] * ((rewards[:, t] - mean[rows, arm]) / reading_sd)[:, None]
+        variance = np.maximum(variance - v[:, t] ** 2, 0)
+    regret = cumulative_regret(values.max(axis=1, keepdims=True), values[rows[:, None], arms])
+    return GaussianPlay(arms, rewards, regret, mean, np.sqrt(variance))

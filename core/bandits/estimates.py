@@ -1,0 +1,67 @@
+"""What an arm's rewards say about it: an estimate (slide 54), or a whole belief (slide 53)."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import betaln, xlog1py, xlogy
+
+from core import checks
+from core.checks import Array
+
+
+def share(name: str, value: float) -> float:
+    """One number from 0 to 1."""
+    number = checks.single(name, checks.non_negative(name, value))
+    if number > 1:
+        raise ValueError(f"{name} must be at most 1, got {number:g}")
+    return number
+
+
+def checked_step(step: float | None) -> float | None:
+    return (
+        None
+        if step is None
+        else share("step", checks.single("step", checks.positive("step", step)))
+    )
+
+
+def updated(old: Array, reward: Array, count: Array | int, step: float | None = None) -> Array:
+    """Q + α (r - Q). `count` includes this reward, so α = 1/count gives the sample average."""
+    return old + ((reward - old) / count if step is None else step * (reward - old))
+
+
+def running_estimates(rewards: ArrayLike, step: float | None = None, start: float = 0.0) -> Array:
+    """Q₀, Q₁, …: one arm's estimate before any reward, and after each."""
+    rewards, step = checks.finite("rewards", rewards), checked_step(step)
+    if rewards.ndim != 1:
+        raise ValueError(f"rewards must have shape (n,), got {rewards.shape}")
+    estimates = np.full(len(rewards) + 1, checks.single("start", checks.finite("start", start)))
+    for k, reward in enumerate(rewards):
+        estimates[k + 1] = updated(estimates[k], reward, k + 1, step)
+    return estimates
+
+
+class Beta(NamedTuple):
+    """A belief about a probability p, with density proportional to pᵃ⁻¹ (1 - p)ᵇ⁻¹."""
+
+    a: Array
+    b: Array
+
+    @property
+    def mean(self) -> Array:
+        return self.a / (self.a + self.b)
+
+    def density(self, p: ArrayLike) -> Array:
+        p = checks.non_negative("p", p)
+        if (p > 1).any():
+            raise ValueError(f"p must be at most 1, got {p.max():g}")
+        checks.broadcastable(a=self.a, p=p)
+        return np.exp(xlogy(self.a - 1, p) + xlog1py(self.b - 1, -p) - betaln(self.a, self.b))
+
+
+def beta_posterior(wins: ArrayLike, losses: ArrayLike) -> Beta:
+    """Beta(1 + wins, 1 + losses): the belief that starts from a uniform prior."""
+    wins, losses = checks.non_negative("wins", wins), checks.non_negative("losses", losses)
+    checks.broadcastable(wins=wins, losses=losses)
+    return Beta(1 + wins, 1 + losses)

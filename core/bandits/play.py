@@ -1,0 +1,100 @@
+"""The game: choose an arm, see its reward, learn. All runs take each pull together."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core import checks
+from core.bandits.dice import Arms, Dice
+from core.bandits.estimates import checked_step, updated
+from core.bandits.rules import Memory, Rule
+from core.checks import Array, Seed
+
+
+class History(NamedTuple):
+    """Each is (runs, pulls). `regret` is Σ (max p - p of the pulled arm) since the first pull."""
+
+    arms: Arms
+    rewards: Array
+    regret: Array
+
+
+class Bandit:
+    """Bernoulli arms and their player. A flat `chances` is one run.
+
+    After each pull every chance takes a Gaussian step of sd `drift`, and is clipped to [0, 1].
+    With one integer seed, all rules meet the same drift.
+    """
+
+    def __init__(
+        self,
+        rule: Rule,
+        chances: ArrayLike,
+        *,
+        seed: Seed | Dice,
+        step: float | None = None,
+        drift: float = 0.0,
+        random_ties: bool = False,
+    ) -> None:
+        if not isinstance(rule, Rule):
+            raise TypeError(f"rule must be one such as UCB() or Custom(function), got {rule!r}")
+        self.chances = np.atleast_2d(checks.non_negative("chances", chances)).copy()
+        if self.chances.ndim > 2 or not self.chances.size:
+            raise ValueError(f"chances must have shape (runs, arms), got {np.shape(chances)}")
+        if self.chances.max() > 1:
+            raise ValueError(f"chances must be at most 1, got {self.chances.max():g}")
+        runs, arms = self.chances.shape
+        self.rule = rule
+        self.drift = checks.single("drift", checks.non_negative("drift", drift))
+        self.dice = seed if isinstance(seed, Dice) else Dice(runs, seed)
+        self.memory = Memory(runs, arms, checked_step(step), random_ties)
+        self.regret = np.zeros(runs)
+        (self._wander,) = self.dice.generator.spawn(1)
+        rule.begin(self.memory)
+
+    def choose(self) -> Arms:
+        """The arm that the rule would pull next in each run."""
+        return self.rule.choose(self.memory, self.dice)
+
+    def tell(self, arm: ArrayLike, reward: ArrayLike) -> None:
+        """Learn from one pull a run that was made elsewhere. It adds no regret."""
+        runs, arms = self.chances.shape
+        pulled, paid = checks.one_each("arm", arm, runs), checks.one_each("reward", reward, runs)
+        if not set(pulled.tolist()) <= set(range(arms)):
+            raise ValueError(f"arm must be a whole number from 0 to {arms - 1}, got {arm!r}")
+        if not set(paid.tolist()) <= {0, 1}:
+            raise ValueError(f"reward must be 0 or 1, got {reward!r}")
+        self._learn(pulled.astype(np.intp), paid)
+
+    def play(self, pulls: int) -> History:
+        """Make this many more pulls."""
+        shape = checks.count("pulls", pulls), len(self.chances)
+        arms, rewards, gaps = np.empty(shape, np.intp), np.empty(shape), np.empty(shape)
+        top = self._top()
+        for i in range(pulls):
+            arms[i] = self.choose()
+            chance = self.chances.take(self.memory.cells(arms[i]))
+            rewards[i] = self.dice.uniform() < chance
+            gaps[i] = top - chance
+            self._learn(arms[i], rewards[i])
+            if self.drift:
+                self.chances += self._wander.normal(0, self.drift, self.chances.shape)
+                self.chances.clip(0, 1, out=self.chances)
+                top = self._top()
+        regret = self.regret + gaps.cumsum(axis=0)
+        self.regret = self.regret + gaps.sum(axis=0)
+        return History(arms.T, rewards.T, regret.T)
+
+    def _top(self) -> Array:
+        return self.chances.take(self.memory.cells(self.chances.argmax(axis=1)))
+
+    def _learn(self, arm: Arms, reward: Array) -> None:
+        memory, cells = self.memory, self.memory.cells(arm)
+        count = memory.counts.take(cells) + 1
+        memory.counts.put(cells, count)
+        memory.estimates.put(
+            cells, updated(memory.estimates.take(cells), reward, count, memory.step)
+        )
+        self.rule.learn(memory, self.dice, arm, reward)
+        memory.t += 1
