@@ -82,6 +82,7 @@ _METHODS: dict[str, tuple[str, Dash]] = {
     "comparison": ("pink", "dotted"),
     "policy gradient": ("pink", "solid"),
     "pursuit": ("navy", "dashdot"),
+    "independent arms": ("brown", "solid"),
     "random": ("context", "dotted"),
     "you": ("data", "solid"),
     "gradient ascent": ("navy", "solid"),
