@@ -17,6 +17,8 @@ from core.acquisition import (
 )
 from core.answers import Answers, final_answers, noisy_incumbent
 from core.basis import BumpBasis, WeightPosterior, maximum_likelihood_weights, weight_posterior
+from core.constraints import is_feasible, joint_feasibility
+from core.contextual import contextual_query, predict_in_contexts
 from core.design import latin_hypercube
 from core.entropy import max_value_entropy, sample_maxima
 from core.fitting import (
@@ -42,6 +44,7 @@ from core.kernels import (
     Matern12,
     Matern32,
     Matern52,
+    OnColumns,
     Periodic,
     Radial,
     SquaredExponential,
@@ -58,6 +61,7 @@ from core.multiobjective import (
 from core.no_regret import gp_ucb_kappa, thompson_sample
 from core.pareto import hypervolume, improving_boxes, is_pareto, pareto_front
 from core.regret import cumulative_regret, simple_regret
+from core.safe import SafeSets, safe_sets
 from core.score_parts import (
     Slices,
     belief_density,

@@ -28,8 +28,13 @@ PAIRS = [
         2,
         [2, 2, 1, 2],
     ),
+    (core.OnColumns(core.Matern32((2, 0.5)), (0, 1)), sk.Matern([2, 0.5]) * 1.0, 2, [1, 1, 2]),
 ]
-KERNELS = [(pair[0], pair[2]) for pair in PAIRS] + [(core.Periodic(0.8, 1.2, 1.7), 3)]
+KERNELS = [(pair[0], pair[2]) for pair in PAIRS] + [
+    (core.Periodic(0.8, 1.2, 1.7), 3),
+    (core.OnColumns(core.Matern52((0.5, 2)), (2, 0)) * core.OnColumns(core.Periodic(), (1,)), 3),
+    (core.OnColumns(core.Linear(0.5, 2), (1,)), 3),
+]
 
 
 def sample(inputs):
@@ -79,6 +84,14 @@ def test_gradients_agree_with_finite_differences(kernel, inputs):
     np.testing.assert_allclose(y @ belief.weights(at), belief.predict(at).mean)
 
 
+def test_a_product_over_columns_multiplies_the_kernels_of_each():
+    x, _, at = sample(3)
+    ours = core.OnColumns(core.Matern32((1, 2)), [2, 0]) * core.OnColumns(core.Periodic(), [1])
+    first = sk.Matern([1, 2])(x[:, [2, 0]], at[:, [2, 0]])
+    np.testing.assert_allclose(ours(x, at), first * sk.ExpSineSquared()(x[:, [1]], at[:, [1]]))
+    assert ours.diagonal([]).shape == (0,)
+
+
 def test_close_points_far_from_the_origin_keep_their_distance():
     assert core.Matern12(1.0)([1e9], [1e9 + 1])[0, 0] == pytest.approx(np.exp(-1))
 
@@ -100,6 +113,10 @@ def test_a_kernel_keeps_its_own_length_scales():
         ("length_scale", lambda: core.Matern52((1, 2))([0.0], [1.0])),
         ("amplitude", lambda: core.Matern52(1, -2)),
         ("amplitude", lambda: core.Matern52(1, [1, 2])),
+        ("columns", lambda: core.OnColumns(core.Matern52(), ())),
+        ("columns", lambda: core.OnColumns(core.Matern52(), (0, 0))),
+        ("columns", lambda: core.OnColumns(core.Matern52(), (-1,))),
+        ("columns", lambda: core.OnColumns(core.Matern52(), (1,))([0.0], [1.0])),
         ("b", lambda: core.Matern52()(np.ones((3, 2)), np.ones((3, 3)))),
         ("a", lambda: core.Matern52()(np.ones((2, 2, 2)), [1])),
     ],
