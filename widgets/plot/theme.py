@@ -69,6 +69,7 @@ _METHODS: dict[str, tuple[str, Dash]] = {
     "greedy": ("brown", "dashed"),
     "EI": ("violet", "solid"),
     "EI × PF": ("teal", "solid"),
+    "safe search": ("navy", "dashed"),
     "PI": ("pink", "dashed"),
     "UCB": ("teal", "dashdot"),
     "GP-UCB": ("teal", "dashdot"),
