@@ -111,7 +111,9 @@ def test_locally_biased_direct_needs_at_most_twice_the_evaluations_of_scipys_def
     bounds = [DIRECT_CASES.get(loss, (-5, 10))] * d
     ours = evaluations_to(0.01, direct(lambda x: -loss(x), bounds, locally_biased=True))
     assert ours < np.inf
-    assert ours <= 2 * scipy_evaluations(loss, bounds, 0.01, ours // 2 + 50, locally_biased=True)
+    assert ours <= 2 * scipy_evaluations(
+        loss, bounds, 0.01, int(ours / 2) + 50, locally_biased=True
+    )
 
 
 @pytest.mark.parametrize("d", [5, 10])
