@@ -47,7 +47,7 @@ def play_gaussian_arms(
     )
     if values.ndim > 2 or not values.size or K.shape != (values.shape[1],) * 2:
         raise ValueError(
-            f"values must be (runs, arms) and covariance (arms, arms), got {values.shape}, {K.shape}"
+            f"values must be (runs, n) and covariance (n, n), got {values.shape}, {K.shape}"
         )
     (runs, count), pulls = values.shape, checks.count("pulls", pulls)
     if first is not None and checks.count("first", first) >= count:

@@ -1,0 +1,34 @@
+import pytest
+from pytest import approx
+
+import widgets
+from tests.widgets.driving import Page
+from widgets.act4._bandit_runs import RULES
+from widgets.act4.slot_machines import BUDGET, let_play
+
+
+def test_the_slides_update():
+    page = Page(widgets.slot_machines())
+    assert page.widget.readouts["estimate"] == approx(2 / 3, abs=1e-6)
+    assert page.widget.readouts["belief's mean"] == approx(0.6, abs=1e-12)
+    page.gesture("click", "pull", 0.2, 0.5)
+    assert page.widget.readouts["estimate"] == approx(0.5, abs=1e-12)
+    assert page.widget.readouts["belief's mean"] == approx(0.5, abs=1e-12)
+    assert "0.667 + 1/4 × (0 − 0.667) = 0.500" in page.frame["caption"]
+
+
+def test_a_constant_step():
+    readouts = widgets.slot_machines(step=1, constant=True, alpha=0.5).readouts
+    assert readouts["estimate"] == approx(0.5**2 + 0.5**4)
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_a_rule_continues_the_game_up_to_the_budget(rule):
+    state = let_play(widgets.slot_machines.state.but(rule=rule), 2 * BUDGET)
+    assert (state.arms[:3], len(state.arms)) == ([0, 0, 0], BUDGET)
+    with pytest.raises(ValueError, match="are spent"):
+        let_play(state, 1)
+
+
+def test_a_rule_learns_from_the_readers_pulls():
+    assert set(let_play(widgets.slot_machines.state.but(rule="greedy"), 20).arms) == {0}

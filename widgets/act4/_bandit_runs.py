@@ -1,0 +1,114 @@
+"""The nine rules, and the many ten-armed bandits that `bandit_regret` plays them on."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core import bandits
+from core.checks import Array
+
+ARMS, LOWEST, HIGHEST = 10, 0.15, 0.95
+# Work is done so many pulls at a time, and a curve has so many corners after the origin.
+PIECE, CORNERS = 200, 100
+
+# Each can be called with its one setting, or with none for its default.
+RULES: dict[str, Callable[..., bandits.Rule]] = {
+    "greedy": bandits.Greedy,
+    "optimistic": bandits.Optimistic,
+    "ε-greedy": bandits.EpsilonGreedy,
+    "softmax": bandits.Softmax,
+    "UCB": bandits.UCB,
+    "Thompson": bandits.Thompson,
+    "comparison": bandits.ReinforcementComparison,
+    "pursuit": bandits.Pursuit,
+    "policy gradient": bandits.PolicyGradient,
+}
+
+
+class SlideDice(bandits.Dice):
+    """Slide 55's random numbers: one stream of the mulberry32 generator for each run."""
+
+    STRIDE, AHEAD = np.uint32(0x6D2B79F5), 128
+
+    def __init__(self, seeds: NDArray[np.integer]) -> None:
+        super().__init__(len(seeds), 0)
+        self._states = seeds.astype(np.uint32)
+        self._next = self._starts = self.AHEAD * np.arange(len(seeds))
+        self._left = 0
+
+    def uniform(self, wanted: NDArray[np.bool_] | None = None) -> Array:
+        if not self._left:
+            self._refill()
+        numbers = self._block.take(self._next)
+        self._next = self._next + (1 if wanted is None else wanted)
+        self._left -= 1
+        return numbers
+
+    def _refill(self) -> None:
+        self._states += self.STRIDE * (self._next - self._starts).astype(np.uint32)
+        z = self._states[:, None] + self.STRIDE * np.arange(1, self.AHEAD + 1, dtype=np.uint32)
+        z = (z ^ z >> 15) * (z | 1)
+        z ^= z + (z ^ z >> 7) * (z | 61)
+        self._block: Array = (z ^ z >> 14) / 2**32
+        self._next, self._left = self._starts, self.AHEAD
+
+
+class World(NamedTuple):
+    """All that the rules share. Seed 0 is the slide's own."""
+
+    runs: int
+    pulls: int
+    seed: int
+    step: float | None
+    drift: float
+    random_ties: bool
+
+    @property
+    def pieces(self) -> int:
+        return self.pulls // PIECE
+
+    @property
+    def times(self) -> Array:
+        return np.linspace(0, self.pulls, CORNERS + 1)
+
+
+def chances(runs: int, seed: int) -> Array:
+    dice = bandits.Dice(runs, seed) if seed else SlideDice(1021 + np.arange(runs))
+    return LOWEST + (HIGHEST - LOWEST) * np.transpose([dice.uniform() for _ in range(ARMS)])
+
+
+class Trial:
+    """One rule in one world, played only as far as has been asked for."""
+
+    def __init__(self, rule: bandits.Rule, world: World) -> None:
+        self.world = world
+        self.bandit = bandits.Bandit(
+            rule,
+            chances(world.runs, world.seed),
+            seed=1000 + world.seed if world.seed else SlideDice(7021 + 13 * np.arange(world.runs)),
+            step=world.step,
+            drift=world.drift,
+            random_ties=world.random_ties,
+        )
+        self._regret = [np.zeros((world.runs, 1))]
+        self._arms: list[NDArray[np.int8]] = []
+
+    def regret(self, pieces: int) -> Array:
+        """(runs, corners so far), at `world.times`."""
+        every = self.world.pulls // CORNERS
+        while len(self._regret) <= pieces:
+            history = self.bandit.play(PIECE)
+            self._regret.append(history.regret[:, every - 1 :: every].copy())
+            self._arms.append(history.arms.astype(np.int8))
+        return np.hstack(self._regret[: pieces + 1])
+
+    def arms(self, run: int, pieces: int) -> NDArray[np.int8]:
+        """The arm that one run chose at each pull so far."""
+        self.regret(pieces)
+        return np.concatenate([np.empty(0, np.int8), *(each[run] for each in self._arms[:pieces])])
+
+
+trial = lru_cache(maxsize=40)(Trial)

@@ -1,0 +1,177 @@
+"""Independent arms beside arms that a kernel couples, as their number grows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+import core
+from core.bandits import GaussianPlay, play_gaussian_arms
+from core.checks import Array
+from widgets import motifs
+from widgets.demo import (
+    Demo,
+    Readout,
+    Result,
+    Slider,
+    State,
+    Step,
+    Toggle,
+    View,
+    counted,
+    number,
+    set_x,
+)
+from widgets.plot import Axis, Marks, Panel, Scene, band, boxes, line, points, round_up, vertical
+from widgets.plot.theme import Look, method
+
+BUDGET, FUNCTIONS, NOISE_SD = 40, 40, 0.2
+X, Y = Axis("arm's position x", 0, 1), Axis("reward", -3.6, 3.6)
+GRID = X.grid(161)
+COUNTS = (2, 4, 8, 16, 32, 64, 128, 256)
+ARMS = Axis("number of arms", 1.7, 300, log=True, ticks=tuple((n, str(n)) for n in COUNTS))
+PLAYERS: dict[str, Look] = {"independent": method("independent arms"), "coupled": method("GP-UCB")}
+
+
+@dataclass(frozen=True)
+class Row(State):
+    arms: Annotated[int, Slider("arms", COUNTS[0], COUNTS[-1], log=True, whole=True)] = 32
+    pulls: Annotated[int, Slider("pulls", 0, BUDGET, whole=True)] = 1
+    shuffled: Annotated[bool, Toggle("shuffle the arms")] = False
+    length_scale: Annotated[float, Slider("length scale ℓ", 0.02, 0.5, log=True, more=True)] = 0.1
+    kappa: Annotated[float, Slider("weight κ", 0, 3, more=True)] = 1.0
+    first: Annotated[float, Slider("first pull", 0, 1, more=True)] = 0.3
+    seed: Annotated[int, Slider("hidden function", 0, 99, whole=True, more=True)] = 0
+    swept: Annotated[int, Result(of=["shuffled", "length_scale", "kappa", "seed"])] = 0
+
+    @property
+    def world(self) -> "World":
+        return World(self.length_scale, self.shuffled, self.kappa, self.seed)
+
+
+class World(NamedTuple):
+    length_scale: float
+    shuffled: bool
+    kappa: float
+    seed: int
+
+
+def positions(arms: int) -> Array:
+    return (np.arange(arms) + 0.5) / arms
+
+
+@lru_cache(maxsize=4)
+def functions(length_scale: float, seed: int) -> Array:
+    prior = core.GP(core.SquaredExponential(length_scale)).condition()
+    return prior.sample(GRID, FUNCTIONS, seed=seed)
+
+
+@lru_cache(maxsize=16)
+def values(world: World, arms: int) -> Array:
+    """(functions, arms): what each arm pays on average."""
+    hidden = functions(world.length_scale, world.seed)
+    smooth = np.array([np.interp(positions(arms), GRID, f) for f in hidden])
+    return np.random.default_rng(world.seed).permuted(smooth, axis=1) if world.shuffled else smooth
+
+
+def play(world: World, player: str, truth: Array, pulls: int, first: int | None) -> GaussianPlay:
+    x = positions(truth.shape[-1])
+    K = core.SquaredExponential(world.length_scale)(x, x) if player == "coupled" else np.eye(len(x))
+    return play_gaussian_arms(
+        truth, K, pulls, noise_sd=NOISE_SD, seed=world.seed + 100, kappa=world.kappa, first=first
+    )
+
+
+@lru_cache(maxsize=128)
+def mean_regret(world: World, player: str, arms: int) -> float:
+    return play(world, player, values(world, arms), BUDGET, None).regret[:, -1].mean()
+
+
+def sweep(s: Row) -> Iterator[Row]:
+    for done in range(s.swept, len(COUNTS)):
+        for player in PLAYERS:
+            mean_regret(s.world, player, COUNTS[done])
+        yield s.but(swept=done + 1)
+
+
+def beliefs(s: Row, game: GaussianPlay, truth: Array) -> Marks:
+    x, mean, sd = positions(s.arms), game.mean[0], game.sd[0]
+    low, high, half = mean - 2 * sd, mean + 2 * sd, 0.36 / s.arms
+    few = s.arms <= 64
+    return [
+        boxes(x - half, x + half, low, high, "belief", fill=0.2, name="μ ± 2σ")
+        if few
+        else band(x, low, high, "belief", fill=0.2, name="μ ± 2σ"),
+        line(x[:, None] + [-half, half], mean[:, None], "belief", name="mean μ")
+        if few
+        else line(x, mean, "belief", width=1.5, name="mean μ"),
+        points(x, truth, "truth", size=3 if few else 1.5, shape="diamond", name="truth")
+        if few or s.shuffled
+        else motifs.truth(x, truth),
+        points(x[game.arms[0]], game.rewards[0], size=3.5, name="reward"),
+    ]
+
+
+def view(s: Row) -> View:
+    truth, first = values(s.world, s.arms)[0], min(int(s.first * s.arms), s.arms - 1)
+    games = {name: play(s.world, name, truth, s.pulls, first) for name in PLAYERS}
+    titles = {"independent": "Independent arms: μ ± 2σ of f", "coupled": "Coupled by a kernel"}
+    panels = [
+        Panel(
+            name, x, Y, beliefs(s, game, truth), titles[name], PLAYERS[name]["color"], drag="first"
+        )
+        for (name, game), x in zip(games.items(), [X.untitled(), X], strict=True)
+    ]
+    counts = COUNTS[: s.swept]
+    means = {name: [mean_regret(s.world, name, n) for n in counts] for name in PLAYERS}
+    top = round_up(max(50, *(1.05 * max(each, default=0) for each in means.values())))
+    y = Axis(f"regret after {BUDGET} pulls", 0, top)
+    marks = [vertical(s.arms, y, "context", width=1, drag="arms")]
+    for name, look in PLAYERS.items():
+        marks.append(line(counts, means[name], **look, width=2.8, label=name, label_at=0.75))
+        marks.append(points(counts, means[name], look["color"], size=3))
+    panels.append(Panel("sweep", ARMS, y, marks, f"Mean over {FUNCTIONS} functions", drag="arms"))
+
+    regret = {name: game.regret[0, -1] if s.pulls else 0 for name, game in games.items()}
+    alone, together = (int((game.sd**2 < 0.5).sum()) for game in games.values())
+    words = (
+        f"After {counted(s.pulls, 'pull')}, the variance has halved at {alone} of {s.arms} independent "
+        f"arms, and at {together} coupled ones. "
+        "Green is the truth; round dots are rewards. "
+    )
+    words += (
+        "Shuffled, neighbours are no longer alike, but the kernel still says that they are."
+        if s.shuffled
+        else f"The truth is drawn from that same kernel, with ℓ = {number(s.length_scale)}."
+    )
+    readouts = {f"regret, {n}": Readout(regret[n], 1, PLAYERS[n]["color"]) for n in PLAYERS}
+    readouts |= {"halved, independent": Readout(alone, 0), "halved, coupled": Readout(together, 0)}
+    scene = Scene(panels, ["independent sweep", "coupled sweep"], (3, 2), (5, 6))
+    return View(scene, words, readouts, s.swept / len(COUNTS) if counts != COUNTS else None)
+
+
+infinite_arms = Demo(
+    name="infinite_arms",
+    title="A slot machine under every point",
+    slides="53",
+    state=Row(),
+    view=view,
+    steps=[
+        Step("Drag across the arms to move the first pull. How many arms does it teach about?"),
+        Step(
+            "Both players now spend 40 pulls, each on the largest μ + κσ, with κ = 1 at first.",
+            pulls=BUDGET,
+        ),
+        Step("More arms than pulls. Drag along the right panel to change their number.", arms=256),
+        Step("The same payouts in a random order. Does the kernel still help?", shuffled=True),
+    ],
+    presets={
+        "Four arms": {"arms": 4, "pulls": BUDGET},
+        "256 arms": {"step": 2},
+        "A wrong kernel": {"step": 3},
+    },
+    gestures={"first": set_x("first"), "arms": set_x("arms")},
+    work=sweep,
+)

@@ -1,0 +1,191 @@
+"""Four slot machines to pull: each one's estimate, its Beta belief, and the update in numbers."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated
+
+import numpy as np
+
+from core import bandits, cumulative_regret
+from core.checks import Array
+from widgets.act4._bandit_runs import HIGHEST, LOWEST, RULES
+from widgets.demo import (
+    Button,
+    Choice,
+    Coordinates,
+    Demo,
+    Gesture,
+    Readout,
+    Slider,
+    State,
+    Step,
+    Toggle,
+    View,
+    counted,
+    number,
+)
+from widgets.plot import Axis, Marks, Panel, Scene, arrow, line, points, polygon, round_up, text
+
+NAMES, BUDGET = "ABCD", 200
+SLIDE_REWARDS = (1, 0, 1, 0)
+MACHINES = Axis("machine", -0.55, 3.55, ticks=tuple(enumerate(NAMES)))
+FIFTHS = Axis(" ", 0, 1).labelled_ticks()
+CHANCE = Axis("chance of paying", -0.05, 1.2, ticks=FIFTHS)
+P = np.linspace(0, 1, 121)
+
+
+@dataclass(frozen=True)
+class Slots(State):
+    rule: Annotated[str, Choice("rule", list(RULES))] = "Thompson"
+    constant: Annotated[bool, Toggle("constant step")] = False
+    alpha: Annotated[float, Slider("step size α", 0.02, 1, when=lambda s: s.constant)] = 0.3
+    reveal: Annotated[bool, Toggle("true chances")] = False
+    seed: Annotated[int, Slider("machines", 0, 99, whole=True, more=True)] = 0
+    # The machine that each pull went to.
+    pulls: Annotated[tuple[float, ...], Coordinates((0, 3), most=BUDGET)] = (0, 0, 0)
+
+    @property
+    def arms(self) -> list[int]:
+        return [round(arm) for arm in self.pulls]
+
+    @property
+    def step_size(self) -> float | None:
+        return self.alpha if self.constant else None
+
+
+@lru_cache(maxsize=8)
+def machines(seed: int) -> tuple[Array, Array]:
+    """The chances, and what each machine pays at its first pull, its second, and so on."""
+    rng = np.random.default_rng(seed + 33)  # so that the slide's A is fair, and not the best
+    chances = rng.uniform(LOWEST, HIGHEST, len(NAMES))
+    payouts = (rng.random((len(NAMES), BUDGET)) < chances[:, None]).astype(float)
+    if seed == 0:
+        payouts[0, : len(SLIDE_REWARDS)] = SLIDE_REWARDS
+    return chances, payouts
+
+
+def machine(s: Slots, arm: int, rewards: Array, estimate: float) -> Marks:
+    wins = int(rewards.sum())
+    belief = bandits.beta_posterior(wins, len(rewards) - wins)
+    density = belief.density(P)
+    half = 0.4 * density / max(density.max(), 3)
+    outline = np.r_[arm - half, arm + half[::-1]], np.r_[P, P[::-1]]
+    across, first, truth = arm + np.array([-0.3, 0.3]), arm == 0, machines(s.seed)[0][arm]
+    return [
+        polygon(*outline, "belief", width=1.2, name=f"Beta({belief.a:.0f}, {belief.b:.0f})"),
+        line(across, belief.mean, "belief", legend="belief's mean" if first else ""),
+        line(across, truth, "truth", dash="dashed", legend="truth" * first) if s.reveal else None,
+        points(arm, estimate, size=6, shape="diamond", legend="estimate Q" if first else ""),
+        text(arm, 1.12, f"{wins} of {len(rewards)}"),
+    ]
+
+
+def updates(name: str, rewards: Array, estimates: Array) -> Panel:
+    count, k = len(rewards), np.arange(len(estimates))
+    most = max(5, int(round_up(count + 1)))
+    ticks = tuple(each for each in Axis(" ", 0, most).labelled_ticks() if each[0].is_integer())
+    marks = [
+        points(k[1:], rewards, "context", size=5 if count < 30 else 2.5, legend="reward r"),
+        line(k, estimates, "data", name="estimate Q"),
+        points(count, estimates[-1], size=6, shape="diamond", legend="estimate Q"),
+    ]
+    if count and abs(estimates[-1] - estimates[-2]) > 0.03:
+        beside = count + 0.035 * most
+        marks += [
+            line(count, [estimates[-2], rewards[-1]], "context", dash="dotted", width=1.2),
+            arrow((beside, estimates[-2]), (beside, estimates[-1]), "chosen"),
+        ]
+    x = Axis(f"pulls of {name}", -0.04 * most, 1.04 * most, ticks=ticks)
+    y = Axis("reward", *CHANCE.limits, ticks=FIFTHS)
+    return Panel("updates", x, y, marks, f"{name}'s estimate, pull by pull")
+
+
+def view(s: Slots) -> View:
+    (chances, payouts), arms = machines(s.seed), s.arms
+    rewards = [paid[: arms.count(arm)] for arm, paid in enumerate(payouts)]
+    estimates = [bandits.running_estimates(each, s.step_size) for each in rewards]
+    marks = [machine(s, arm, rewards[arm], estimates[arm][-1]) for arm in range(len(NAMES))]
+    last = arms[-1] if arms else 0
+    name, paid, Q = NAMES[last], rewards[last], estimates[last]
+    belief = bandits.beta_posterior(paid.sum(), len(paid) - paid.sum())
+    words = "No pulls yet. Every estimate starts at 0, and every belief is flat: Beta(1, 1)."
+    if arms:
+        step, old = f"{s.alpha:.3g}" if s.constant else f"1/{len(paid)}", number(Q[-2], 3)
+        words = (
+            f"{name} paid {paid[-1]:.0f}, so Q = {old} + {step} × ({paid[-1]:.0f} − {old}) = "
+            f"{number(Q[-1], 3)}. After {counted(int(belief.a) - 1, 'win')} and "
+            f"{counted(int(belief.b) - 1, 'loss', 'losses')} its belief is "
+            f"Beta({belief.a:.0f}, {belief.b:.0f}), with mean {number(belief.mean, 3)}. "
+            "The pull taught nothing about the other machines."
+        )
+    regret = cumulative_regret(chances.max(), chances[arms])[-1] if arms else 0
+    readouts = {
+        "pulls": Readout(len(arms), 0),
+        "won": Readout(sum(each.sum() for each in rewards), 0),
+        "estimate": Readout(Q[-1]),
+        "belief's mean": Readout(belief.mean, color="belief"),
+        "regret": Readout(regret if s.reveal else None, 2, "truth"),
+    }
+    title = "Beliefs: wider is likelier, scaled to fit"
+    panels = [
+        Panel("machines", MACHINES, CHANCE, marks, title, click="pull"),
+        updates(name, paid, Q),
+    ]
+    return View(Scene(panels, widths=(3, 2)), words, readouts)
+
+
+def room(s: Slots) -> int:
+    if len(s.pulls) == BUDGET:
+        raise ValueError(f"All {BUDGET} pulls are spent. Undo some, or start afresh.")
+    return BUDGET - len(s.pulls)
+
+
+def pull(s: Slots, at: Gesture) -> Slots:
+    room(s)
+    return s.near(pulls=(*s.pulls, round(at.x)))
+
+
+def let_play(s: Slots, more: int) -> Slots:
+    """The rule learns from every pull so far, whoever made it, and then makes its own."""
+    (chances, payouts), arms = machines(s.seed), s.arms
+    seed = np.random.default_rng([s.seed, len(arms)])
+    player = bandits.Bandit(RULES[s.rule](), chances, seed=seed, step=s.step_size, random_ties=True)
+    for t in range(len(arms) + min(more, room(s))):
+        if t == len(arms):
+            arms.append(int(player.choose()[0]))
+        player.tell(arms[t], payouts[arms[t], int(player.memory.counts[0, arms[t]])])
+    return s.but(pulls=arms)
+
+
+def played_by(rule: str, hint: str) -> Step:
+    return Step(
+        hint,
+        rule=rule,
+        reveal=True,
+        pulls=lambda s: let_play(s.but(rule=rule, pulls=()), 100).pulls,
+    )
+
+
+slot_machines = Demo(
+    name="slot_machines",
+    title="Which machine would you pull?",
+    slides="53–54",
+    state=Slots(),
+    view=view,
+    steps=[
+        Step("Click a machine to pull it. Above each are its wins and its pulls."),
+        Step("A fourth pull of A: the estimate moves a quarter of the way.", pulls=(0,) * 4),
+        played_by(
+            "greedy", "Greedy has played 100 pulls. What does it know of the other machines?"
+        ),
+        played_by("Thompson", "Thompson sampling has played 100. Which beliefs has it narrowed?"),
+        Step("A constant step never settles, because it forgets. Change α.", constant=True),
+    ],
+    presets={"Rewards 1, 0, 1, 0": {"step": 1}, "Each machine once": {"pulls": (0, 1, 2, 3)}},
+    gestures={"pull": pull},
+    buttons=[
+        Button("Rule pulls once", lambda s: let_play(s, 1)),
+        Button("Rule pulls 20", lambda s: let_play(s, 20)),
+        Button("Start afresh", lambda s: s.but(pulls=())),
+    ],
+)
