@@ -1,7 +1,7 @@
 """The solvers, against SciPy's DIRECT and L-BFGS-B, Hansen's `cma`, and their definitions."""
 
 import warnings
-from itertools import islice, pairwise
+from itertools import islice, pairwise, product
 
 import numpy as np
 import pytest
@@ -105,8 +105,10 @@ def test_direct_needs_at_most_twice_scipys_evaluations(loss, d):
     assert_direct_within(2, loss, [DIRECT_CASES[loss]] * d)
 
 
-@pytest.mark.parametrize("d", [2, 5, 10])
-@pytest.mark.parametrize("loss", [*DIRECT_CASES, rosenbrock])
+# In ten dimensions Rosenbrock's takes both over 55,000 evaluations, too many for a quick test.
+@pytest.mark.parametrize(
+    ("loss", "d"), [*product(DIRECT_CASES, [2, 5, 10]), (rosenbrock, 2), (rosenbrock, 5)]
+)
 def test_locally_biased_direct_needs_at_most_twice_the_evaluations_of_scipys_default(loss, d):
     bounds = [DIRECT_CASES.get(loss, (-5, 10))] * d
     ours = evaluations_to(0.01, direct(lambda x: -loss(x), bounds, locally_biased=True))
