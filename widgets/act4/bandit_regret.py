@@ -194,7 +194,7 @@ def all_nine(s: Contest) -> View:
     order = sorted(RULES, key=lambda name: finals[name].mean() if name in finals else np.inf)
     spreads = {name: np.percentile(each, [10, 90]) for name, each in finals.items()}
     top = regret_axis(" ", y.high, *means.values(), *spreads.values())
-    x = Axis("final regret", -0.2 * top.high, 1.18 * top.high, ticks=top.labelled_ticks())
+    x = Axis("final regret", -0.2 * top.high, 1.22 * top.high, ticks=top.labelled_ticks())
     rows = Axis(" ", -8.6, 0.6, ticks=tuple((-float(i), name) for i, name in enumerate(order)))
     marks = []
     for row, name in rows.labelled_ticks():
@@ -205,7 +205,7 @@ def all_nine(s: Contest) -> View:
             marks += [
                 boxes(low, high, row - 0.25, row + 0.25, color, fill=0.25),
                 points(mean, row, color, name=titled(s, name)),
-                text(x.high, row, number(mean, 0), color, side="left"),
+                text(1.1 * top.high, row, number(mean, 0), color),
             ]
     words = PLAYING
     if s.progress is None:

@@ -29,7 +29,7 @@ from widgets.plot.theme import Look, method
 
 BUDGET, FUNCTIONS, NOISE_SD = 40, 40, 0.2
 X, Y = Axis("arm's position x", 0, 1), Axis("reward", -3.6, 3.6)
-GRID = X.grid(161)
+GRID, DASH = X.grid(161), np.array([-0.008, 0.008])
 COUNTS = (2, 4, 8, 16, 32, 64, 128, 256)
 ARMS = Axis("number of arms", 1.7, 300, log=True, ticks=tuple((n, str(n)) for n in COUNTS))
 PLAYERS: dict[str, Look] = {"independent": method("independent arms"), "coupled": method("GP-UCB")}
@@ -99,7 +99,7 @@ def sweep(s: Row) -> Iterator[Row]:
 def beliefs(s: Row, game: GaussianPlay, truth: Array) -> Marks:
     x, mean, sd = positions(s.arms), game.mean[0], game.sd[0]
     low, high, half = mean - 2 * sd, mean + 2 * sd, 0.36 / s.arms
-    few = s.arms <= 64
+    few, pulled = s.arms <= 64, x[game.arms[0], None]
     return [
         boxes(x - half, x + half, low, high, "belief", fill=0.2, name="μ ± 2σ")
         if few
@@ -110,7 +110,8 @@ def beliefs(s: Row, game: GaussianPlay, truth: Array) -> Marks:
         points(x, truth, "truth", size=3 if few else 1.5, shape="diamond", name="truth")
         if few or s.shuffled
         else motifs.truth(x, truth),
-        points(x[game.arms[0]], game.rewards[0], size=3.5, name="reward"),
+        # Dashes, because the outlines of stacked markers would hide one another.
+        line(pulled + DASH, game.rewards[0, :, None], "data", width=3, name="reward"),
     ]
 
 
@@ -137,9 +138,9 @@ def view(s: Row) -> View:
     regret = {name: game.regret[0, -1] if s.pulls else 0 for name, game in games.items()}
     alone, together = (int((game.sd**2 < 0.5).sum()) for game in games.values())
     words = (
-        f"After {counted(s.pulls, 'pull')}, the variance has halved at {alone} of {s.arms} independent "
-        f"arms, and at {together} coupled ones. "
-        "Green is the truth; round dots are rewards. "
+        f"After {counted(s.pulls, 'pull')}, the variance has halved at {alone} of {s.arms} "
+        f"independent arms, and at {together} coupled ones. "
+        "Green is the truth; each short dash is a reward. "
     )
     words += (
         "Shuffled, neighbours are no longer alike, but the kernel still says that they are."

@@ -85,7 +85,9 @@ def updates(name: str, rewards: Array, estimates: Array) -> Panel:
     most = max(5, int(round_up(count + 1)))
     ticks = tuple(each for each in Axis(" ", 0, most).labelled_ticks() if each[0].is_integer())
     marks = [
-        points(k[1:], rewards, "context", size=5 if count < 30 else 2.5, legend="reward r"),
+        points(k[1:], rewards, "context", size=5, legend="reward r")
+        if count < 30
+        else line(k[1:, None], np.add.outer(rewards, [-0.02, 0.02]), "context", legend="reward r"),
         line(k, estimates, "data", name="estimate Q"),
         points(count, estimates[-1], size=6, shape="diamond", legend="estimate Q"),
     ]
