@@ -138,7 +138,7 @@ def view(s: Slots) -> View:
 
 def room(s: Slots) -> int:
     if len(s.pulls) == BUDGET:
-        raise ValueError(f"All {BUDGET} pulls are spent. Undo some, or start afresh.")
+        raise ValueError(f"All {BUDGET} pulls are spent. Undo some, or press Clear.")
     return BUDGET - len(s.pulls)
 
 
@@ -175,7 +175,9 @@ slot_machines = Demo(
     state=Slots(),
     view=view,
     steps=[
-        Step("Click a machine to pull it. Above each are its wins and its pulls."),
+        Step(
+            "Click a machine to pull it, or let the rule play. Above each are its wins and pulls."
+        ),
         Step("A fourth pull of A: the estimate moves a quarter of the way.", pulls=(0,) * 4),
         played_by(
             "greedy", "Greedy has played 100 pulls. What does it know of the other machines?"
@@ -186,8 +188,8 @@ slot_machines = Demo(
     presets={"Rewards 1, 0, 1, 0": {"step": 1}, "Each machine once": {"pulls": (0, 1, 2, 3)}},
     gestures={"pull": pull},
     buttons=[
-        Button("Rule pulls once", lambda s: let_play(s, 1)),
-        Button("Rule pulls 20", lambda s: let_play(s, 20)),
-        Button("Start afresh", lambda s: s.but(pulls=())),
+        Button("Play 1", lambda s: let_play(s, 1)),
+        Button("Play 20", lambda s: let_play(s, 20)),
+        Button("Clear", lambda s: s.but(pulls=())),
     ],
 )
