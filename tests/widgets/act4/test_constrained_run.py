@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -37,9 +38,16 @@ def test_slide_61(rule):
 
 
 def test_the_problem_is_the_slides():
+    opening = measure(np.array([0.62, 0.8])).T.ravel()
+    assert opening == approx([0.6796, 1.0666, 0.4138, 0.4354], abs=1e-4)
+    x = np.linspace(0, 1, 200_001)
+    objective, constraint = measure(x).T
+    assert x[constraint > 0][[0, -1]] == approx([0.5533, 0.8875], abs=1e-4)
+    assert [x[objective.argmax()], objective.max()] == approx([0.72729, 1.43415], abs=1e-5)
+    allowed = np.where(constraint <= 0, objective, -np.inf)
+    assert [x[allowed.argmax()], allowed.max()] == approx([0.23269, 1.12745], abs=1e-5)
     objective, constraint = measure(GRID).T
-    assert GRID[constraint > 0][[0, -1]] == approx([0.5533, 0.8875], abs=0.0025)
-    assert objective.max() == approx(1.43415, abs=1e-5)
+    assert GRID[np.where(constraint <= 0, objective, -np.inf).argmax()] == approx(0.2325, abs=1e-9)
 
 
 def test_a_query_by_hand_takes_one_sides_turn():

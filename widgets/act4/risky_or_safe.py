@@ -1,0 +1,179 @@
+"""A promising risk or a modest certainty: EI, PF and their product for two candidates."""
+
+from dataclasses import dataclass
+from functools import partial
+from statistics import NormalDist
+from typing import Annotated
+
+import numpy as np
+
+import core
+from core.checks import Array
+from widgets.demo import Demo, Gesture, Readout, Slider, State, Step, Toggle, View, number, set_y
+from widgets.plot import Axis, Marks, Panel, Scene, bars, horizontal, line, points, polygon, text
+
+NAMES = "AB"
+COLUMNS = Axis("candidate", -0.4, 1.8, ticks=((0, "A"), (1, "B")))
+BARS = Axis("candidate", -0.6, 1.6, ticks=COLUMNS.ticks)
+F, C = Axis("objective f", -0.5, 4.8), Axis("constraint c", -2.6, 2.6)
+F_MEANS, C_MEANS, SDS = (0, 3.5), (-1.3, 1.3), (0.05, 0.6)
+WIDTH = 0.55
+# With an sd of 0.5, these means give slide 60's chances.
+RISKY, SAFE = (-0.5 * NormalDist().inv_cdf(chance) for chance in (0.2, 0.9))
+# Each score's colour, and the top of its axis.
+SCORES = {"EI": ("acquisition", 3.6), "PF": ("truth", 1.0), "EI × PF": ("teal", 3.6)}
+
+
+@dataclass(frozen=True)
+class Pairing(State):
+    mean_f_a: Annotated[float, Slider("A's mean of f", *F_MEANS)] = 3.0
+    mean_c_a: Annotated[float, Slider("A's mean of c", *C_MEANS)] = RISKY
+    threshold: Annotated[float, Slider("threshold t", -2, 2)] = 0.0
+    has_incumbent: Annotated[bool, Toggle("a result is feasible")] = True
+    incumbent: Annotated[float, Slider("best feasible f⁺", *F_MEANS, more=True)] = 1.0
+    mean_f_b: Annotated[float, Slider("B's mean of f", *F_MEANS, more=True)] = 2.0
+    mean_c_b: Annotated[float, Slider("B's mean of c", *C_MEANS, more=True)] = SAFE
+    sd_f_a: Annotated[float, Slider("A's sd of f", *SDS, more=True)] = 0.3
+    sd_f_b: Annotated[float, Slider("B's sd of f", *SDS, more=True)] = 0.15
+    sd_c_a: Annotated[float, Slider("A's sd of c", *SDS, more=True)] = 0.5
+    sd_c_b: Annotated[float, Slider("B's sd of c", *SDS, more=True)] = 0.5
+
+    def belief(self, of: str) -> core.Prediction:
+        rows = [[getattr(self, f"{part}_{of}_{n}") for n in "ab"] for part in ("mean", "sd")]
+        return core.Prediction(*np.array(rows))
+
+
+def vote(score: Array) -> str:
+    """The winner's name, or nothing for a tie."""
+    return "" if np.isclose(score[0], score[1], rtol=1e-9, atol=0) else NAMES[score.argmax()]
+
+
+def bells(s: Pairing, of: str, counts: tuple[float, float] | None, color: str) -> Marks:
+    """Both beliefs on their sides, each scaled to its own peak and shaded over `counts`."""
+    mean, sd = s.belief(of)
+    at = np.arange(2)
+
+    def outline(i: int, limits: tuple[float, float]) -> tuple[Array, Array]:
+        low, high = np.clip(limits, mean[i] - 4 * sd[i], mean[i] + 4 * sd[i])
+        y = np.linspace(low, high, 61)
+        density = partial(core.belief_density, mean=mean[i], sd=sd[i])
+        return i + WIDTH * density(y) / density(mean[i]), y
+
+    marks: list[Marks] = []
+    for i in range(2):
+        if counts:
+            x, y = outline(i, counts)
+            marks.append(polygon([i, *x, i], [y[0], *y, y[-1]], color, fill=0.35))
+        marks += [
+            line(i, (-9, 9), "context", width=1, opacity=0.5),
+            line(*outline(i, (-9, 9)), "belief"),
+        ]
+    return [
+        marks,
+        points(at + WIDTH, mean, "belief", size=6, name="mean μ", drag=f"mean {of}"),
+        points(
+            at, mean + 2 * sd, "belief", size=5, shape="diamond", name="μ + 2σ", drag=f"sd {of}"
+        ),
+    ]
+
+
+def ballot(name: str, score: Array | None, key: str) -> Panel:
+    color, top = SCORES[name]
+    across = BARS if key == "score" else BARS.untitled()
+    axis = Axis(name, 0, 1.4 * top, ticks=tuple((v, str(v)) for v in range(int(top) + 1)))
+    if score is None:
+        return Panel(key, across, axis, text(0.5, top / 2, "needs an f⁺", "context"))
+    marks = [
+        [
+            bars(i, value, color, fill=0.55 if NAMES[i] == vote(score) else 0.12, width=1.2),
+            text(i, value, f"{NAMES[i]}: {number(value)}", side="above"),
+        ]
+        for i, value in enumerate(score)
+    ]
+    return Panel(key, across, axis, marks)
+
+
+def view(s: Pairing) -> View:
+    incumbent = s.incumbent if s.has_incumbent else None
+    chance = core.probability_of_feasibility(*s.belief("c"), s.threshold)
+    score = core.constrained_expected_improvement(*s.belief("f"), incumbent, chance)
+    gain = None if incumbent is None else core.expected_improvement(*s.belief("f"), incumbent)
+    table = {"EI": gain, "PF": chance, "EI × PF": None if gain is None else score}
+
+    objective = [bells(s, "f", (s.incumbent, 9) if s.has_incumbent else None, "acquisition")]
+    if s.has_incumbent:
+        objective.append(
+            horizontal(s.incumbent, COLUMNS, "context", label="f⁺", label_at=0, drag="f")
+        )
+    constraint = [
+        bells(s, "c", (-9, s.threshold), "truth"),
+        horizontal(
+            s.threshold, COLUMNS, "chosen", width=2, label="threshold t", label_at=1, drag="t"
+        ),
+    ]
+    title = "Amber beats the best feasible result" if s.has_incumbent else "Nothing to beat yet"
+    panels = [
+        Panel("f", COLUMNS, F, objective, title=title),
+        Panel("c", COLUMNS, C, constraint, title="Green is feasible"),
+        *map(ballot, table, table.values(), ("gain", "chance", "score")),
+    ]
+    readouts = {
+        f"{label} of {name}": Readout(None if values is None else values[i], 2, SCORES[label][0])
+        for label, values in table.items()
+        for i, name in enumerate(NAMES)
+    }
+    verdict = f"picks {vote(score)}" if vote(score) else "ties"
+    if gain is None:
+        words = f"No result is feasible yet, so there is no f⁺ and no EI. PF alone {verdict}."
+    else:
+        a, b = (f"{number(gain[i])} × {number(chance[i])} = {number(score[i])}" for i in range(2))
+        plain = f"picks {vote(gain)}" if vote(gain) else "ties"
+        words = (
+            f"A gain counts only if the design proves feasible. A is worth {a}, and B {b}. "
+            f"EI alone {plain}; EI × PF {verdict}."
+        )
+    scene = Scene(
+        panels, ["f c gain", "f c chance", "f c score"], widths=(3, 3, 2), heights=(3, 3, 4)
+    )
+    return View(scene, words, readouts)
+
+
+def drag_mean(of: str, s: Pairing, at: Gesture) -> Pairing:
+    return s.near(**{f"mean_{of}_{'ab'[at.point]}": at.y})
+
+
+def drag_sd(of: str, s: Pairing, at: Gesture) -> Pairing:
+    return s.near(**{f"sd_{of}_{'ab'[at.point]}": (at.y - s.belief(of).mean[at.point]) / 2})
+
+
+risky_or_safe = Demo(
+    name="risky_or_safe",
+    title="Promising but risky, or modest but safe",
+    slides="59–60",
+    state=Pairing(),
+    view=view,
+    steps=[
+        Step("Drag a dot to move a mean, a diamond to change an sd, or a line to move f⁺ or t."),
+        Step("Give A an even chance of being feasible, and it wins.", mean_c_a=0),
+        Step("A soft veto: no promise survives a PF near 0.", mean_f_a=3.5, mean_c_a=1.3),
+        Step(
+            "A loose threshold: PF nears 1, and plain EI is back.",
+            mean_f_a=3,
+            mean_c_a=RISKY,
+            threshold=2,
+        ),
+        Step("With no feasible result there is nothing to beat.", threshold=0, has_incumbent=False),
+    ],
+    presets={
+        "An even chance": {"step": 1},
+        "A veto": {"step": 2},
+        "Nearly all allowed": {"step": 3},
+        "Nothing feasible yet": {"step": 4},
+    },
+    gestures={
+        "f": set_y("incumbent"),
+        "t": set_y("threshold"),
+        **{f"mean {of}": partial(drag_mean, of) for of in "fc"},
+        **{f"sd {of}": partial(drag_sd, of) for of in "fc"},
+    },
+)
