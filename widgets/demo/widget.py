@@ -10,6 +10,7 @@ import ipywidgets as ipw
 from widgets.demo.controls import Controls
 from widgets.demo.player import Player
 from widgets.demo.spec import Demo, Gesture, State
+from widgets.errors import describe
 from widgets.plot import Scene, wire
 from widgets.plot.painter import Painter
 
@@ -135,7 +136,7 @@ class DemoWidget(ipw.VBox):
             action()
             self._continue_work()
         except Exception as error:  # Voilà would swallow it without a trace
-            self._error = _describe(error)
+            self._error = describe(error)
         self._paint(reply)
 
     def _continue_work(self) -> None:
@@ -174,7 +175,7 @@ class DemoWidget(ipw.VBox):
                 view.scene.on_axes_of(self._held) if self._held else view.scene
             )
         except Exception as error:
-            failure = {"error": _describe(error), "caption": "", "readouts": []}
+            failure = {"error": describe(error), "caption": "", "readouts": []}
             self._painter.send(frame | failure)
             return
         readouts = [(name, str(each), each.color) for name, each in view.readouts.items()]
@@ -184,8 +185,3 @@ class DemoWidget(ipw.VBox):
             self._controls = Controls(player, self._act)
             self.children = [self._painter, self._controls.bar, self._controls.tools]
         self._controls.show()
-
-
-def _describe(error: Exception) -> str:
-    """A ValueError here is written for the reader; anything else needs its type to make sense."""
-    return str(error) if type(error) is ValueError else f"{type(error).__name__}: {error}"
