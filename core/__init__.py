@@ -51,7 +51,10 @@ from core.kernels import (
 )
 from core.lookahead import expected_rise_of_best, knowledge_gradient
 from core.loop import Round, search
+from core.multi_output import Coregional, MultiOutputGP, MultiOutputPosterior
 from core.multiobjective import (
+    ehvi_gradient,
+    ehvi_slopes,
     expected_hypervolume_improvement,
     hypervolume_improvement,
     hypervolume_improvement_sd,
@@ -62,6 +65,7 @@ from core.no_regret import gp_ucb_kappa, thompson_sample
 from core.pareto import hypervolume, improving_boxes, is_pareto, pareto_front
 from core.regret import cumulative_regret, simple_regret
 from core.safe import SafeSets, safe_sets
+from core.sampled_ehvi import SampledEHVI, batch_hypervolume_improvement, monte_carlo_ehvi
 from core.score_parts import (
     Slices,
     belief_density,

@@ -61,12 +61,21 @@ class GP:
     def with_parameters(self, values: Array) -> "GP":
         return GP(self.kernel.with_parameters(values[:-1]), float(values[-1]), self.mean)
 
-    def condition(self, x: ArrayLike = (), y: ArrayLike = ()) -> "Posterior":
-        """The belief after observing y at x. With no data it is the prior."""
+    def condition(
+        self, x: ArrayLike = (), y: ArrayLike = (), noise_sd: ArrayLike | None = None
+    ) -> "Posterior":
+        """The belief after observing y at x. With no data it is the prior.
+
+        `noise_sd`, one for each observation, replaces the prior's for these observations only.
+        """
         x = checks.points("x", x).copy()
         y = checks.one_each("y", y, len(x)).copy()
-        L = noisy_cholesky(self.kernel(x, x), self.noise_sd)
-        return Posterior(self, x, y, L, solve_lower(L, (y - self.mean)[:, None])[:, 0])
+        own = None
+        if noise_sd is not None:
+            own = checks.one_each("noise_sd", checks.non_negative("noise_sd", noise_sd), len(x))
+            own = own.copy()
+        L = noisy_cholesky(self.kernel(x, x), self.noise_sd if own is None else own)
+        return Posterior(self, x, y, L, solve_lower(L, (y - self.mean)[:, None])[:, 0], own)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +87,7 @@ class Posterior:
     y: Array
     L: Array
     w: Array
+    own_noise_sd: Array | None = None  # each observation's, if they replace the prior's
 
     def predict(self, at: ArrayLike) -> Prediction:
         """Mean and sd of f itself; a new measurement adds the noise variance to sd²."""
@@ -127,7 +137,7 @@ class Posterior:
             return np.zeros(len(self.prior.parameters))
         whitener = solve_lower(self.L, np.eye(len(self.y)))
         W = (np.outer(self.alpha, self.alpha) - whitener.T @ whitener) / 2
-        by_noise = 2 * self.prior.noise_sd**2 * np.trace(W)
+        by_noise = 2 * self.prior.noise_sd**2 * np.trace(W) if self.own_noise_sd is None else 0
         return np.append(self.prior.kernel.parameter_gradient(self.x, W), by_noise)
 
     @cached_property
@@ -144,11 +154,11 @@ class Posterior:
         return at, solve_lower(self.L, self.prior.kernel(self.x, at))
 
 
-def noisy_cholesky(K: Array, noise_sd: float) -> Array:
-    """L for C = K + σₑ² I. Leading axes of K are a batch."""
+def noisy_cholesky(K: Array, noise_sd: float | Array) -> Array:
+    """L for C = K + σₑ² I, with one σₑ or one for each row. Leading axes of K are a batch."""
     floor = NOISE_FLOOR * K.max(initial=1e-290)
     try:
-        return np.linalg.cholesky(K + max(noise_sd**2, floor) * np.eye(K.shape[-1]))
+        return np.linalg.cholesky(K + np.maximum(noise_sd**2, floor) * np.eye(K.shape[-1]))
     except np.linalg.LinAlgError as error:
         raise ValueError(
             "the covariance matrix is not positive definite: "

@@ -8,21 +8,27 @@ Each score is exact: a sum over the boxes of the improving region, and within a 
 the objectives. Results have the shape (...).
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from core import checks, normal
 from core.checks import Array
+from core.gp import Posterior
 from core.pareto import Boxes, improving_boxes
+
+# Beliefs × boxes that are worked on at once, so that memory stays small.
+BLOCK = 2**18
 
 
 def hypervolume_improvement(outcome: ArrayLike, points: ArrayLike, reference: ArrayLike) -> Array:
     """HVI: the hypervolume that each outcome, (..., m), would add by itself."""
     boxes = improving_boxes(points, reference)
     outcome = _by_objective("outcome", checks.finite("outcome", outcome), boxes)
-    return _sum_over_boxes(boxes, lambda j, edges: np.maximum(edges - outcome[j], 0))
+    return _sum_over_boxes(
+        boxes, outcome[0].size, lambda j, edges: np.maximum(edges - outcome[j], 0)
+    )
 
 
 def probability_of_hypervolume_improvement(
@@ -62,6 +68,37 @@ def hypervolume_improvement_sd(
     )
 
 
+def ehvi_slopes(
+    mean: ArrayLike, sd: ArrayLike, points: ArrayLike, reference: ArrayLike
+) -> tuple[Array, Array]:
+    """∂EHVI/∂mean and ∂EHVI/∂sd, each (..., m), by the product rule within each box."""
+    boxes = improving_boxes(points, reference)
+    centers, widths = _beliefs(mean, sd, boxes)
+    slopes = np.zeros((2, *centers.shape[:-1]))
+    for lower, upper in _blocks(boxes, centers.size):
+        gaps = np.array([[e[:, j] - c for j, c in enumerate(centers)] for e in (lower, upper)])
+        below, above = normal.expected_positive_part(gaps, widths)
+        # E[(edge - y)⁺] has the slope -Φ(z) in the mean, and φ(z) in the sd.
+        by_mean = -normal.probability_positive(gaps, widths)
+        by_sd = normal.density(normal.z_score(gaps, widths))
+        for j in range(len(centers)):
+            others = np.delete(above - below, j, axis=0).prod(axis=0)
+            slopes[:, j] += [((by[1, j] - by[0, j]) * others).sum(-1) for by in (by_mean, by_sd)]
+    return np.moveaxis(slopes[0], 0, -1), np.moveaxis(slopes[1], 0, -1)
+
+
+def ehvi_gradient(
+    beliefs: Sequence[Posterior], at: ArrayLike, points: ArrayLike, reference: ArrayLike
+) -> Array:
+    """∂EHVI/∂x at each input, with one independent GP for each objective: a row for each."""
+    if np.shape(reference) != (len(beliefs),) or not beliefs:
+        raise ValueError(f"beliefs must hold one posterior for each objective, got {len(beliefs)}")
+    mean, sd = np.stack([belief.predict(at) for belief in beliefs], axis=-1)
+    slopes = ehvi_slopes(mean, sd, points, reference)
+    gradients = [belief.gradients(at) for belief in beliefs]
+    return np.einsum("snj,jsnd->nd", np.array(slopes), np.array(gradients))
+
+
 def _integrate(
     up_to: Callable[[Array, Array], Array],
     mean: ArrayLike,
@@ -70,18 +107,35 @@ def _integrate(
     reference: ArrayLike,
 ) -> Array:
     boxes = improving_boxes(points, reference)
-    mean, sd = checks.belief(mean, sd)
-    centers = _by_objective("mean", mean, boxes)
-    widths = _by_objective("sd", sd * np.ones(len(centers)), boxes)
-    return _sum_over_boxes(boxes, lambda j, edges: up_to(edges - centers[j], widths[j]))
+    centers, widths = _beliefs(mean, sd, boxes)
+    return _sum_over_boxes(
+        boxes, centers[0].size, lambda j, edges: up_to(edges - centers[j], widths[j])
+    )
 
 
-def _sum_over_boxes(boxes: Boxes, up_to: Callable[[int, Array], Array]) -> Array:
+def _sum_over_boxes(boxes: Boxes, beliefs: int, up_to: Callable[[int, Array], Array]) -> Array:
     """`up_to(j, edges)` is objective j's integral from -inf to each edge."""
-    product = np.ones(1)
-    for j, (lower, upper) in enumerate(zip(boxes.lower.T, boxes.upper.T, strict=True)):
-        product = product * np.maximum(up_to(j, upper) - up_to(j, lower), 0)
-    return product.sum(axis=-1)
+    total = np.zeros(())
+    for block in _blocks(boxes, beliefs):
+        product = np.ones(1)
+        for j, (lower, upper) in enumerate(zip(block.lower.T, block.upper.T, strict=True)):
+            product = product * np.maximum(up_to(j, upper) - up_to(j, lower), 0)
+        total = total + product.sum(axis=-1)
+    return total
+
+
+def _blocks(boxes: Boxes, beliefs: int) -> Iterator[Boxes]:
+    size = max(BLOCK // max(beliefs, 1), 1)
+    for start in range(0, len(boxes.lower), size):
+        yield Boxes(boxes.lower[start : start + size], boxes.upper[start : start + size])
+
+
+def _beliefs(mean: ArrayLike, sd: ArrayLike, boxes: Boxes) -> tuple[Array, Array]:
+    """Means and sds of one shape, (m, ..., 1)."""
+    mean, sd = checks.belief(mean, sd)
+    _by_objective("mean", mean, boxes)
+    mean, sd = np.broadcast_arrays(mean, sd)
+    return _by_objective("mean", mean, boxes), _by_objective("sd", sd, boxes)
 
 
 def _by_objective(name: str, values: Array, boxes: Boxes) -> Array:

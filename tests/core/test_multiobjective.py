@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
+import core
 from core import expected_hypervolume_improvement as ehvi
 from core import hypervolume_improvement as hvi
 from core import hypervolume_improvement_sd
@@ -23,7 +24,7 @@ def test_slides_66_to_68_by_width():
         assert score(mean, sd, *PLANE) == pytest.approx(expected, abs=1e-6)
 
 
-@pytest.mark.parametrize("objectives", [2, 3])
+@pytest.mark.parametrize("objectives", [2, 3, 4, 5])
 def test_gains_agree_with_moocore(objectives):
     points, outcomes = np.split(np.random.default_rng(0).integers(0, 9, (60, objectives)), [5])
     reference = np.full(objectives, 7)
@@ -45,6 +46,50 @@ def test_agrees_with_monte_carlo(count):
     assert ehvi(mean, sd, *plane) == pytest.approx(gains.mean(), abs=4 * gains.std() / 447)
     assert phvi(mean, sd, *plane) == pytest.approx((gains > 0).mean(), abs=0.005)
     assert hypervolume_improvement_sd(mean, sd, *plane) == pytest.approx(gains.std(), rel=0.03)
+
+
+@pytest.mark.parametrize("objectives", [3, 4, 5])
+def test_agrees_with_monte_carlo_beyond_two_objectives(objectives):
+    rng = np.random.default_rng(objectives)
+    points, reference = rng.integers(0, 6, (12, objectives)), np.full(objectives, 5)
+    mean, sd = rng.uniform(1, 3, objectives), rng.uniform(0.5, 1.5, objectives)
+    draws = rng.normal(mean, sd, (100_000, objectives))
+    gains = hvi(draws, points, reference)
+    improving = (draws < 5).all(axis=1) & ~(points <= draws[:, None]).all(axis=2).any(axis=1)
+    assert ehvi(mean, sd, points, reference) == pytest.approx(gains.mean(), abs=gains.std() / 79)
+    assert phvi(mean, sd, points, reference) == pytest.approx(improving.mean(), abs=0.006)
+
+
+@pytest.mark.parametrize("objectives", [2, 3, 4])
+@pytest.mark.parametrize("count", [0, 9])
+def test_slopes_agree_with_finite_differences(objectives, count):
+    rng = np.random.default_rng(objectives)
+    front = rng.uniform(0, 5, (count, objectives)), np.full(objectives, 4.5)
+    mean, sd = rng.uniform(1, 3, (6, objectives)), rng.uniform(0.3, 1.5, objectives)
+    by_mean, by_sd = core.ehvi_slopes(mean, sd, *front)
+    for j, h in enumerate(1e-5 * np.eye(objectives)):
+        rise = ehvi(mean + h, sd, *front) - ehvi(mean - h, sd, *front)
+        assert by_mean[:, j] == pytest.approx(rise / 2e-5, abs=1e-6)
+        rise = ehvi(mean, sd + h, *front) - ehvi(mean, sd - h, *front)
+        assert by_sd[:, j] == pytest.approx(rise / 2e-5, abs=1e-6)
+
+
+def test_slopes_of_a_certain_outcome_are_the_sides_of_its_rectangle():
+    np.testing.assert_allclose(core.ehvi_slopes([1, 2], 0, [], [4, 4]), [[-2, -3], [0, 0]])
+
+
+def test_the_gradient_in_x_agrees_with_finite_differences():
+    rng = np.random.default_rng(0)
+    x, y, at = rng.random((7, 2)), rng.normal(size=(7, 3)), rng.random((5, 2))
+    beliefs = [core.GP(core.Matern52(0.4), 0.1).condition(x, column) for column in y.T]
+
+    def score(at):
+        return ehvi(*np.stack([b.predict(at) for b in beliefs], axis=-1), y, [3, 3, 3])
+
+    slopes = [(score(at + h) - score(at - h)) / 2e-6 for h in 1e-6 * np.eye(2)]
+    np.testing.assert_allclose(core.ehvi_gradient(beliefs, at, y, [3] * 3).T, slopes, atol=1e-5)
+    with pytest.raises(ValueError, match=r"^beliefs "):
+        core.ehvi_gradient(beliefs[:2], at, y, [3] * 3)
 
 
 def test_far_behind_the_front_keeps_its_relative_accuracy():
