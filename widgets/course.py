@@ -9,17 +9,21 @@ NOTEBOOKS = PACKAGE.parent / "notebooks"
 
 
 class Act(NamedTuple):
+    """A notebook. The front page shows its `subject` under a picture of its `cover` demo."""
+
     folder: str
     notebook: str
     title: str
+    subject: str
+    cover: str = ""
 
 
 ACTS = (
-    Act("act1", "act1_belief", "Act 1"),
-    Act("act2", "act2_gaussian_process", "Act 2"),
-    Act("act3", "act3_where_next", "Act 3"),
-    Act("act4", "act4_beyond", "Act 4"),
-    Act("extensions", "extensions", "Extensions"),
+    Act("act1", "act1_belief", "Act 1", "A belief in place of one curve", "curve_or_belief"),
+    Act("act2", "act2_gaussian_process", "Act 2", "The Gaussian process", "posterior_playground"),
+    Act("act3", "act3_where_next", "Act 3", "Where to measure next", "three_rules"),
+    Act("act4", "act4_beyond", "Act 4", "Bandits, constraints and several goals", "ehvi_sampler"),
+    Act("extensions", "extensions", "Extensions", "Further than the lecture"),
 )
 
 
