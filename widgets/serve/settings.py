@@ -9,6 +9,7 @@ from traitlets.config import Config
 
 from widgets.course import ACTS
 from widgets.plot.theme import css_variables
+from widgets.serve.outline import outline
 
 # Jupyter's data and config folder for this project. The template is under `nbconvert`, because
 # a `voila` folder here would hide Voilà's own themes.
@@ -34,7 +35,11 @@ def configure(config: Config) -> Config:
     config.Voila.kernel_websocket_connection_class = PromptConnection
     config.MappingKernelManager.transport_encryption = "auto"  # where the kernel supports it
     config.VoilaConfiguration.template = "bo-lecture"
-    config.VoilaConfiguration.resources = {"acts": ACTS, "palette": css_variables()}
+    config.VoilaConfiguration.resources = {
+        "acts": ACTS,
+        "demos": outline(),
+        "palette": css_variables(),
+    }
     # Any other JupyterLab extension on the machine could slow a dashboard, or break it.
     config.VoilaConfiguration.extension_allowlist = [
         "@jupyter-widgets/jupyterlab-manager",
