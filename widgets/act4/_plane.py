@@ -1,47 +1,207 @@
-"""The plane of two minimised objectives that slides 65-68 share."""
+"""The plane of two minimised objectives that slides 63-68 share, and a belief on it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated, Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 import core
-from widgets.demo import Pair, Pairs
-from widgets.plot import Axis, Marks, boxes, line, points, polygon
+from core.checks import Array
+from widgets.demo import (
+    Coordinates,
+    Gesture,
+    Pair,
+    Pairs,
+    Readout,
+    State,
+    counted,
+    edit_points,
+    set_x,
+    set_xy,
+)
+from widgets.plot import (
+    Axis,
+    Marks,
+    Panel,
+    boxes,
+    line,
+    method,
+    points,
+    polygon,
+    round_up,
+    vertical,
+)
 
 F1 = Axis("objective f₁ (lower is better)", 0, 10.9)
 F2 = Axis("objective f₂", 0, 8.3)
-FRONT = ((1.6, 5.55), (2.8, 4.2), (4.4, 2.55), (5.6, 1.95), (7.1, 0.8))
-REFERENCE = (10.0, 7.8)
+WIDTH = Axis("belief width σ", 0, 1.5)
+WIDTHS = WIDTH.grid(31)
+IN_PLANE = Coordinates(F1.limits, F2.limits)
+MOST = 60  # points of the front
 # A belief of width σ has the sds σ × SD_RATIOS.
 SD_RATIOS = np.array([1, 0.72])
 CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 72, endpoint=False))
 
+FRONT = ((1.6, 5.55), (2.8, 4.2), (4.4, 2.55), (5.6, 1.95), (7.1, 0.8))
+MEAN, SIGMA, OUTCOME = (3.5, 3.5), 0.75, (3.4, 3.2)
+A_MEAN, A_SIGMA, B_MEAN, B_SIGMA = (2.3, 4.6), 0.3, (5.0, 3.1), 1.4
+SLIDE_SEED = 98
 
-def front_marks(front: Pairs, reference: Pair) -> Marks:
-    """The dominated staircase, with its points and the reference as handles."""
-    _, upper = core.improving_boxes(front, reference)
+SCORES = {
+    "EHVI": core.expected_hypervolume_improvement,
+    "PHVI": core.probability_of_hypervolume_improvement,
+    "HVPI": core.hypervolume_probability_of_improvement,
+}
+DRAG = "Drag the blue mean, the front or the reference. Click to add to the front."
+
+
+@dataclass(frozen=True)
+class Plane(State):
+    reference: Annotated[Pair, IN_PLANE] = (10.0, 7.8)
+    front: Annotated[Pairs, Coordinates(F1.limits, F2.limits, most=MOST)] = FRONT
+
+    @property
+    def region(self) -> tuple[Pairs, Pair]:
+        return self.front, self.reference
+
+
+def gestures(places: list[str], numbers: list[str]) -> dict[str, Callable[[Any, Gesture], Any]]:
+    """Drags for the front, the reference and other `places`, and along x for `numbers`."""
+    return {
+        "front": edit_points("front"),
+        **{name: set_xy(name) for name in ["reference", *places]},
+        **{name: set_x(name) for name in numbers},
+    }
+
+
+def xy(pairs: Array) -> tuple[Array, Array]:
+    """The two coordinates of one point, or of each row, as a mark takes them."""
+    return pairs[..., 0], pairs[..., 1]
+
+
+def dominators(outcome: Pair, others: Pairs) -> list[int]:
+    """The indices of the others that dominate this outcome."""
+    return [i for i, other in enumerate(others) if not core.is_pareto([outcome, other])[0]]
+
+
+def why_no_gain(outcome: Pair, front: Pairs, reference: Pair) -> str:
+    """What to say of an outcome whose HVI is zero."""
+    if (np.array(outcome) >= reference).any():
+        return "is not short of the reference point in both objectives, so it adds nothing"
+    if rivals := dominators(outcome, front):
+        return f"is dominated by {counted(len(rivals), 'result')}, so it adds nothing"
+    return "repeats a result, so it adds nothing"
+
+
+def draw_outcomes(mean: Pair, sigma: float, count: int, seed: int) -> Array:
+    """(count, 2) draws, which move with the belief and are not drawn afresh."""
+    return mean + sigma * SD_RATIOS * _standard_pairs(count, seed)
+
+
+@lru_cache(maxsize=8)
+def _standard_pairs(count: int, seed: int) -> Array:
+    """Mulberry32 and Box-Muller, as on the slides, so that SLIDE_SEED gives their very draws."""
+    t = np.arange(1, 2 * count + 1, dtype=np.uint32) * np.uint32(0x6D2B79F5) + np.uint32(seed)
+    t = (t ^ t >> 15) * (t | 1)
+    t ^= t + (t ^ t >> 7) * (t | 61)
+    u, v = (((t ^ t >> 14) + 0.5) / 2**32).reshape(-1, 2).T
+    angle = 2 * np.pi * v
+    return np.sqrt(-2 * np.log(u))[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
+
+
+def by_width(name: str, mean: Pair, sigma: float, s: Plane) -> tuple[Array, float]:
+    """A score at each of WIDTHS, and at the present width."""
+    values = SCORES[name](mean, np.outer([*WIDTHS, sigma], SD_RATIOS), *s.region)
+    return values[:-1], float(values[-1])
+
+
+def width_panel(scores: dict[str, tuple[Array, float]], sigma: float) -> Panel:
+    """Scores from `by_width`, under a rule that drags the state's `sigma`."""
+    top = round_up(max(1.2, *(1.15 * curve.max() for curve, _ in scores.values())))
+    y = Axis("score", 0, top) if len(scores) > 1 else Axis(next(iter(scores)), 0, 1.15)
+    marks = [vertical(sigma, y, "chosen", drag="sigma")]
+    for name, (curve, now) in scores.items():
+        look = method(name)
+        marks += [
+            line(WIDTHS, curve, **look, label=name, label_at=1),
+            points(sigma, now, look["color"]),
+        ]
+    return Panel("scores", WIDTH, y, marks, drag="sigma")
+
+
+def score_readouts(scores: dict[str, tuple[Array, float]]) -> dict[str, Readout]:
+    return {name: Readout(now, color=method(name)["color"]) for name, (_, now) in scores.items()}
+
+
+def edge(results: ArrayLike, reference: Pair) -> tuple[Array, Array]:
+    """The corners of the staircase that parts the dominated area from the improving region."""
+    _, upper = core.improving_boxes(results, reference)
     x = np.append(upper[:, 0].repeat(2)[:-1], reference[0])
-    y = np.append(upper[:, 1].repeat(2)[1:], reference[1])
+    return x, np.append(upper[:, 1].repeat(2)[1:], reference[1])
+
+
+def dominated_marks(results: ArrayLike, reference: Pair, legend: str = "") -> Marks:
+    """The dominated area, within the reference's fence."""
     fence = [0, reference[0], reference[0]], [reference[1], reference[1], 0]
     return [
         line(*fence, "context", width=1, dash="dotted"),
-        polygon(x, y, "context", fill=0.17, width=1.2),
-        points(*np.reshape(front, (-1, 2)).T, name="result", drag="front", remove="front"),
-        points(*reference, shape="square", label="reference r", side="left", drag="reference"),
+        polygon(*edge(results, reference), "context", fill=0.17, width=1.2, legend=legend),
     ]
 
 
-def gain_marks(outcome: Pair, front: Pairs, reference: Pair) -> Marks:
+def reference_marks(reference: Pair) -> Marks:
+    return points(*reference, shape="square", label="reference r", side="left", drag="reference")
+
+
+def front_marks(front: Pairs, reference: Pair, legend: str = "") -> Marks:
+    """The dominated area, with its points and the reference as handles."""
+    return [
+        dominated_marks(front, reference, legend),
+        points(*np.reshape(front, (-1, 2)).T, name="result", drag="front", remove="front"),
+        reference_marks(reference),
+    ]
+
+
+def beyond_marks(
+    corner: ArrayLike, results: ArrayLike, reference: Pair, color: str, **style: Any
+) -> Marks:
+    """The strips of the improving region, as far as they lie above and right of a corner."""
+    lower, upper = core.improving_boxes(results, reference)
+    lower = np.maximum(lower, corner)
+    (left, bottom), (right, top) = (side[(lower < upper).all(axis=1)].T for side in (lower, upper))
+    return boxes(left, right, bottom, top, color, **style)
+
+
+def gain_marks(outcome: ArrayLike, results: ArrayLike, reference: Pair, legend: str = "") -> Marks:
     """The area that an outcome adds."""
-    lower, upper = core.improving_boxes(front, reference)
-    lower = np.maximum(lower, outcome)
-    (left, bottom), (right, top) = (edge[(lower < upper).all(axis=1)].T for edge in (lower, upper))
-    return boxes(left, right, bottom, top, "acquisition", fill=0.5)
+    return beyond_marks(outcome, results, reference, "acquisition", fill=0.5, legend=legend)
 
 
-def belief_marks(mean: Pair, width: float, drag: str) -> Marks:
+def outcome_marks(outcome: Pair) -> Marks:
+    return points(*outcome, "acquisition", size=5.5, label="outcome", side="left", drag="outcome")
+
+
+def belief_marks(mean: Pair, width: float, drag: str, label: str = "") -> Marks:
     """Contours at one, two and three sds around a draggable mean."""
     rings = np.outer([1, 2, 3], CIRCLE) * width
     x, y = mean[0] + rings.real * SD_RATIOS[0], mean[1] + rings.imag * SD_RATIOS[1]
     return [
         polygon(x, y, "belief", fill=0.05, width=1.1, dash="dashed"),
-        points(*mean, "belief", shape="diamond", size=5.5, name="mean μ", drag=drag),
+        points(*mean, "belief", shape="diamond", size=5.5, name="mean μ", label=label, drag=drag),
+    ]
+
+
+def draw_marks(outcomes: Array, useful: NDArray[np.bool_], color: str, size: ArrayLike) -> Marks:
+    """Draws that add area, solid and of this size, and hollow ones that add none."""
+    shrink = min(1, (160 / len(outcomes)) ** 0.25)
+    x, y = outcomes.T
+    sizes = np.multiply(size, shrink)
+    return [
+        points(x[useful], y[useful], color, size=sizes, opacity=0.55, legend="adds area"),
+        points(
+            x[~useful], y[~useful], "context", size=2.4 * shrink, hollow=True, legend="adds none"
+        ),
     ]

@@ -9,47 +9,12 @@ import core
 from core import normal
 from core.checks import Array
 from widgets.act4 import _plane as plane
-from widgets.act4._plane import F1, F2, SD_RATIOS
-from widgets.demo import (
-    Coordinates,
-    Demo,
-    Pair,
-    Pairs,
-    Readout,
-    Slider,
-    State,
-    Step,
-    View,
-    counted,
-    edit_points,
-    number,
-    set_x,
-    set_xy,
-)
-from widgets.plot import (
-    Axis,
-    Marks,
-    Panel,
-    Scene,
-    band,
-    horizontal,
-    line,
-    method,
-    points,
-    round_up,
-    vertical,
-)
+from widgets.act4._plane import DRAG, F1, F2, IN_PLANE, SD_RATIOS, WIDTH
+from widgets.demo import Demo, Pair, Readout, Slider, Step, View, counted, number
+from widgets.plot import Axis, Panel, Scene, band, horizontal, line, method, points
 
-WIDTH = Axis("belief width σ", 0, 1.5)
 DRAWS = Axis("draws averaged", 1, 2000, log=True)
-WIDTHS = WIDTH.grid(31)
-IN_PLANE = Coordinates(F1.limits, F2.limits)
 SAMPLING = 4  # the step at which draws take over from the single outcome
-SCORES = {
-    "EHVI": core.expected_hypervolume_improvement,
-    "PHVI": core.probability_of_hypervolume_improvement,
-    "HVPI": core.hypervolume_probability_of_improvement,
-}
 
 
 def sampling(s: "Sampler") -> bool:
@@ -57,44 +22,32 @@ def sampling(s: "Sampler") -> bool:
 
 
 @dataclass(frozen=True)
-class Sampler(State):
-    sigma: Annotated[float, Slider("belief width σ", *WIDTH.limits)] = 0.75
+class Sampler(plane.Plane):
+    sigma: Annotated[float, Slider(WIDTH.title, *WIDTH.limits)] = plane.SIGMA
     draws: Annotated[int, Slider("draws", 1, 2000, log=True, whole=True, when=sampling)] = 160
-    seed: Annotated[int, Slider("seed", 0, 99, whole=True, when=sampling)] = 0
-    mean: Annotated[Pair, IN_PLANE] = (3.5, 3.5)
-    outcome: Annotated[Pair, IN_PLANE] = (3.4, 3.2)
-    reference: Annotated[Pair, IN_PLANE] = plane.REFERENCE
-    front: Annotated[Pairs, Coordinates(F1.limits, F2.limits, most=60)] = plane.FRONT
+    seed: Annotated[int, Slider("seed", 0, 99, whole=True, when=sampling)] = plane.SLIDE_SEED
+    mean: Annotated[Pair, IN_PLANE] = plane.MEAN
+    outcome: Annotated[Pair, IN_PLANE] = plane.OUTCOME
 
 
 def view(s: Sampler) -> View:
-    region = s.front, s.reference
-    # The last row is the present width, so one call serves the curves and the readouts.
-    sds = np.outer([*WIDTHS, s.sigma], SD_RATIOS)
-    scores = {name: score(s.mean, sds, *region) for name, score in SCORES.items()}
-    exact = {name: float(values[-1]) for name, values in scores.items()}
-    top = round_up(max(1.15 * scores["EHVI"][:-1].max(), 1.2))
-    by_width = [
-        vertical(s.sigma, Axis("", 0, top), "chosen", drag="sigma"),
-        [
-            line(WIDTHS, v[:-1], **method(name), label=name, label_at=1)
-            for name, v in scores.items()
-        ],
-        [points(s.sigma, value, method(name)["color"]) for name, value in exact.items()],
-    ]
-    scores_panel = Panel("scores", WIDTH, Axis("score", 0, top), by_width, drag="sigma")
+    region = s.region
+    scores = {name: plane.by_width(name, s.mean, s.sigma, s) for name in plane.SCORES}
+    exact = {name: now for name, (_, now) in scores.items()}
+    scores_panel = plane.width_panel(scores, s.sigma)
     readouts = {
         "hypervolume": Readout(core.hypervolume(*region)),
-        **{name: Readout(value, color=method(name)["color"]) for name, value in exact.items()},
+        **plane.score_readouts(scores),
         "HVI at μ": Readout(core.hypervolume_improvement(s.mean, *region)),
     }
     if sampling(s):
-        z = np.random.default_rng(s.seed).standard_normal((s.draws, 2))
-        outcomes = s.mean + z * sds[-1]
+        outcomes = plane.draw_outcomes(s.mean, s.sigma, s.draws, s.seed)
         gains = core.hypervolume_improvement(outcomes, *region)
-        spread = core.hypervolume_improvement_sd(s.mean, sds[-1], *region)
-        marks = draw_marks(outcomes, gains, max(exact["EHVI"], 1))
-        right = [average_panel(gains, exact["EHVI"], spread, top), scores_panel]
+        spread = core.hypervolume_improvement_sd(s.mean, s.sigma * SD_RATIOS, *region)
+        # A draw's area grows with its gain, from a speck that keeps the smallest visible.
+        sizes = np.sqrt(3 + 14 * gains[gains > 0] / max(exact["EHVI"], 1))
+        marks = plane.draw_marks(outcomes, gains > 0, "acquisition", sizes)
+        right = [average_panel(gains, exact["EHVI"], spread, scores_panel.y.high), scores_panel]
         readouts |= {
             "average": Readout(gains.mean(), color="acquisition"),
             "standard error": Readout(spread / np.sqrt(s.draws)),
@@ -102,12 +55,7 @@ def view(s: Sampler) -> View:
         words = sampling_caption(gains, exact, readouts["HVI at μ"].value)
     else:
         gain = float(core.hypervolume_improvement(s.outcome, *region))
-        marks = [
-            plane.gain_marks(s.outcome, *region),
-            points(
-                *s.outcome, "acquisition", size=5.5, label="outcome", side="left", drag="outcome"
-            ),
-        ]
+        marks = [plane.gain_marks(s.outcome, *region), plane.outcome_marks(s.outcome)]
         right = [scores_panel]
         readouts |= {
             "outcome's HVI": Readout(gain, color="acquisition"),
@@ -126,19 +74,6 @@ def relative_density(s: Sampler) -> float | None:
         return None
     z = normal.z_score(np.subtract(s.outcome, s.mean), s.sigma * SD_RATIOS)
     return float(np.prod(normal.density(z) / normal.density(0)))
-
-
-def draw_marks(outcomes: Array, gains: Array, typical: float) -> Marks:
-    """A draw's area grows with its gain, from a speck that keeps the smallest visible."""
-    useful, shrink = gains > 0, min(1, (160 / len(gains)) ** 0.25)
-    x, y = outcomes.T
-    size = shrink * np.sqrt(3 + 14 * gains[useful] / typical)
-    return [
-        points(x[useful], y[useful], "acquisition", size=size, opacity=0.55, legend="adds area"),
-        points(
-            x[~useful], y[~useful], "context", size=2.4 * shrink, hollow=True, legend="adds none"
-        ),
-    ]
 
 
 def average_panel(gains: Array, exact: float, spread: float, top: float) -> Panel:
@@ -168,10 +103,8 @@ def outcome_caption(s: Sampler, gain: float) -> str:
         verdict = (
             f"adds the amber area, {number(gain, 3)}, to the grey area that the front dominates"
         )
-    elif (np.array(s.outcome) >= s.reference).any():
-        verdict = "is not short of the reference point in both objectives, so it adds nothing"
     else:
-        verdict = "is dominated, so it adds nothing"
+        verdict = plane.why_no_gain(s.outcome, *s.region)
     return (
         f"This outcome {verdict}. EHVI weighs the gain of every possible outcome by how likely it "
         "is. The rings are 1, 2 and 3 sds of the belief; density is relative to the mean's."
@@ -189,16 +122,14 @@ def sampling_caption(gains: Array, exact: dict[str, float], gain_at_mean: float)
     return f"{tally} HVPI takes only the gain at the mean, and multiplies it by PHVI."
 
 
-DRAG = "Drag the blue mean, the black front or the reference. Click to add to the front."
-
 ehvi_sampler = Demo(
     name="ehvi_sampler",
     title="Expected hypervolume improvement",
-    slides="65–68",
+    slides="67–68",
     state=Sampler(),
     view=view,
     steps=[
-        Step("Drag the amber outcome, the blue belief, the black front or the reference point."),
+        Step("Drag the amber outcome, the blue belief, the front or the reference point."),
         Step("A better outcome, and a less likely one. Drag it.", outcome=(2.4, 2.95)),
         Step("Better still, and rarer still. Drag it.", outcome=(2.3, 2.2)),
         Step("Drag the outcome across the edge of the grey area.", outcome=(4.1, 4.5)),
@@ -206,14 +137,14 @@ ehvi_sampler = Demo(
         Step(f"More draws: watch the average settle. {DRAG}", draws=2000),
         Step(
             "Candidate A: a near-certain small gain. Note its three scores.",
-            mean=(2.3, 4.6),
-            sigma=0.3,
+            mean=plane.A_MEAN,
+            sigma=plane.A_SIGMA,
             draws=160,
         ),
         Step(
             "Candidate B: wide, and centred behind the front. Narrow it until A wins on EHVI.",
-            mean=(5.0, 3.1),
-            sigma=1.4,
+            mean=plane.B_MEAN,
+            sigma=plane.B_SIGMA,
         ),
     ],
     presets={
@@ -222,9 +153,5 @@ ehvi_sampler = Demo(
         "Candidate B": {"step": 7},
         "No front yet": {"step": SAMPLING, "front": ()},
     },
-    gestures={
-        **{name: set_xy(name) for name in ("mean", "outcome", "reference")},
-        **{name: set_x(name) for name in ("sigma", "draws")},
-        "front": edit_points("front"),
-    },
+    gestures=plane.gestures(["mean", "outcome"], ["sigma", "draws"]),
 )

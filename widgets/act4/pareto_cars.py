@@ -1,0 +1,163 @@
+"""Dominance among cars: test one, find the Pareto set, then choose within it."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+import numpy as np
+
+import core
+from core.checks import Array
+from widgets.act4 import _plane as plane
+from widgets.act4._plane import xy
+from widgets.demo import (
+    Coordinates,
+    Demo,
+    Gesture,
+    Pairs,
+    Readout,
+    Slider,
+    State,
+    Step,
+    View,
+    counted,
+    edit_points,
+    number,
+)
+from widgets.plot import Marks, Panel, Scene, boxes, line, points, text
+
+FUEL = replace(plane.F1, title="fuel per km (lower is better)")
+TIME = replace(plane.F2, title="time to 100 km/h")
+CARS = tuple(
+    zip(
+        (1.2, 1.9, 2.9, 4.4, 6.4, 9.1, 2.7, 3.7, 5.0, 6.0, 4.1, 7.2, 8.3, 3.7),
+        (7.3, 5.3, 3.7, 2.5, 1.6, 1.0, 6.6, 5.5, 4.4, 6.3, 3.9, 3.2, 2.5, 7.7),
+        strict=True,
+    )
+)
+SEDAN, SUV, NONE, MOST = 2, 8, -1, 30
+FRONT, CHOOSING = 3, 4  # steps
+
+
+def choosing(s: "Cars") -> bool:
+    return s.step == CHOOSING
+
+
+@dataclass(frozen=True)
+class Cars(State):
+    weight: Annotated[float, Slider("weight on fuel", 0, 1, when=choosing)] = 0.5
+    cars: Annotated[Pairs, Coordinates(FUEL.limits, TIME.limits, most=MOST)] = CARS
+    names: tuple[str, ...] = ("city car", "", "sedan", "", "", "hypercar", "", "", "SUV")
+    tested: int = NONE
+
+    def called(self, car: int) -> str:
+        name = self.names[car] if car < len(self.names) else ""
+        return f"the {name}" if name else "the car at ({}, {})".format(*map(tenth, self.cars[car]))
+
+
+def tenth(value: float) -> str:
+    return number(value, 1)
+
+
+def view(s: Cars) -> View:
+    cars = np.reshape(s.cars, (-1, 2))
+    kept = core.is_pareto(cars)
+    readouts = {"cars": Readout(len(cars), 0)}
+    words = "Each dot is a car. Less fuel and less time are both better, so lower left is best."
+    marks: list[Marks] = []
+    if s.step >= FRONT and len(cars):
+        utopia = cars.min(axis=0)
+        marks += front_marks(cars, utopia)
+        readouts |= {
+            "Pareto set": Readout(kept.sum(), 0),
+            "utopia fuel": Readout(utopia[0], 1, "acquisition"),
+            "utopia time": Readout(utopia[1], 1, "acquisition"),
+        }
+        reached = "one car has" if (cars == utopia).all(axis=1).any() else "no car has"
+        words = (
+            f"The Pareto set, which nothing dominates, holds {kept.sum()} of "
+            f"{counted(len(cars), 'car')}. The utopia point joins the least fuel to the least "
+            f"time, and {reached} both."
+        )
+    if choosing(s) and len(cars):
+        weights = np.array([s.weight, 1 - s.weight])
+        costs = np.where(kept, cars @ weights, np.inf)
+        best = int(costs.argmin())
+        ends = cars[best] + np.outer(np.linspace(-15, 15, 61), [weights[1], -weights[0]])
+        marks += [
+            line(*xy(ends), "chosen", width=1.6, dash="dashed", legend="equal cost"),
+            points(*xy(cars[best]), "chosen", size=10, hollow=True, legend="your choice"),
+        ]
+        readouts["least cost"] = Readout(costs[best], 2, "chosen")
+        words = (
+            f"If cost is {number(s.weight)} × fuel + {number(1 - s.weight)} × time, nothing costs "
+            f"less than {s.called(best)}. The data give the Pareto set; the choice in it is yours."
+        )
+    elif 0 <= s.tested < len(cars):
+        rivals = plane.dominators(s.cars[s.tested], s.cars)
+        color, (fuel, time) = "chosen" if rivals else "truth", cars[s.tested]
+        marks += [
+            boxes(0, fuel, 0, time, color, fill=0.12, width=1.4, legend="no worse in either"),
+            points(*xy(cars[rivals]), "chosen", size=10, hollow=True, name="dominates it"),
+        ]
+        readouts["dominated by"] = Readout(len(rivals), 0, color)
+        words = (
+            f"Its box holds {counted(len(rivals), 'better car')}, no worse in either objective, "
+            f"so {s.called(s.tested)} is dominated."
+            if rivals
+            else f"Nothing dominates {s.called(s.tested)}: to gain in one objective you must lose "
+            "in the other. It is in the Pareto set."
+        )
+    solid = kept | (s.step < FRONT)
+    marks += [
+        points(*xy(cars[solid]), size=5.5),
+        points(*xy(cars[~solid]), "context", size=5, hollow=True),
+        points(*xy(cars), size=6, opacity=0, name="car", click="test", drag="cars", remove="cars"),
+        [text(*xy(car), n, side="right", gap=12) for car, n in zip(cars, s.names, strict=False)],
+    ]
+    return View(Scene([Panel("cars", FUEL, TIME, marks, click="cars")]), words, readouts)
+
+
+def front_marks(cars: Array, utopia: Array) -> list[Marks]:
+    beyond = (2 * FUEL.high, 2 * TIME.high)  # no reference point yet, so the area runs off the plot
+    return [
+        plane.dominated_marks(cars, beyond, "dominated"),
+        points(
+            *xy(utopia), "acquisition", shape="star", size=6.5, label="utopia point", side="right"
+        ),
+    ]
+
+
+def edit(s: Cars, at: Gesture) -> Cars:
+    """A car that is added or moved is tested too. A removed one takes its name with it."""
+    edited = edit_points("cars")(s, at)
+    if at.kind == "remove":
+        names = tuple(name for i, name in enumerate(s.names) if i != at.point)
+        return edited.but(names=names, tested=NONE)
+    return edited.but(tested=at.point if at.kind == "drag" else len(s.cars))
+
+
+EDIT = "Click a car to test it, drag it to redesign it, or click a gap to add one."
+
+pareto_cars = Demo(
+    name="pareto_cars",
+    title="No single best car",
+    slides="63",
+    state=Cars(),
+    view=view,
+    steps=[
+        Step(EDIT),
+        Step(f"Does anything beat the sedan? {EDIT}", tested=SEDAN),
+        Step("Drag the SUV until its box is empty.", tested=SUV),
+        Step(f"The solid cars are the Pareto set. {EDIT}", tested=NONE),
+        Step("Slide the weight from time to fuel. Which cars can win?"),
+    ],
+    presets={
+        "The SUV": {"step": 2},
+        "The Pareto set": {"step": FRONT},
+        "A dent in the front": {
+            "step": CHOOSING,
+            "cars": (*CARS[:SEDAN], (3.6, 3.8), *CARS[SEDAN + 1 :]),
+        },
+    },
+    gestures={"cars": edit, "test": lambda s, at: s.but(tested=at.point)},
+)

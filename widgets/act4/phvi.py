@@ -1,0 +1,130 @@
+"""PHVI as the share of the belief in the improving region: strip by strip, and by counting."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+import core
+from core.checks import Array
+from widgets.act4 import _plane as plane
+from widgets.act4._plane import DRAG, F1, F2, IN_PLANE, SD_RATIOS, WIDTH
+from widgets.demo import Demo, Pair, Readout, Slider, Step, View, counted, number
+from widgets.plot import Axis, Marks, Panel, Scene, band, bars, text
+
+SHADED, COUNTED = 1, 2  # steps
+MOST_NUMBERED = 8
+CHANCE = Axis("chance", 0, 1.25, ticks=((0, "0"), (0.5, "0.5"), (1, "1")))
+
+
+def counting(s: "Chance") -> bool:
+    return s.step >= COUNTED
+
+
+@dataclass(frozen=True)
+class Chance(plane.Plane):
+    sigma: Annotated[float, Slider(WIDTH.title, *WIDTH.limits)] = plane.SIGMA
+    draws: Annotated[int, Slider("draws", 1, 2000, log=True, whole=True, when=counting)] = 160
+    seed: Annotated[int, Slider("seed", 0, 99, whole=True, when=counting)] = plane.SLIDE_SEED
+    mean: Annotated[Pair, IN_PLANE] = plane.MEAN
+
+
+def view(s: Chance) -> View:
+    scores = {"PHVI": plane.by_width("PHVI", s.mean, s.sigma, s)}
+    exact, sd = scores["PHVI"][1], s.sigma * SD_RATIOS
+    readouts = {
+        "sd of f₁": Readout(sd[0], 2, "belief"),
+        "sd of f₂": Readout(sd[1], 2, "belief"),
+        **plane.score_readouts(scores),
+    }
+    right = [plane.width_panel(scores, s.sigma)]
+    marks: list[Marks] = []
+    words = (
+        f"The outcome has a {exact:.1%} chance of landing in the improving region: undominated, "
+        "and short of r. The rings are 1, 2 and 3 sds of the belief."
+    )
+    if s.step >= SHADED:
+        corners = core.improving_boxes(*s.region).upper
+        marks.append(strip_marks(s, corners))
+        right.insert(0, strip_panel(s, corners))
+    if s.step == SHADED:
+        marks.append(improving_mass(s, corners))
+        words = (
+            f"The green part of the belief adds area. Its chance is a sum over "
+            f"{counted(len(corners), 'strip')}, each giving Pr(f₁ in the strip) × Pr(f₂ under its "
+            f"top), and comes to {number(exact, 3)}."
+        )
+    if counting(s):
+        outcomes = plane.draw_outcomes(s.mean, s.sigma, s.draws, s.seed)
+        useful = core.hypervolume_improvement(outcomes, *s.region) > 0
+        marks.append(plane.draw_marks(outcomes, useful, "truth", 3.2))
+        readouts |= {
+            "improving draws": Readout(useful.sum(), 0, "truth"),
+            "their share": Readout(useful.mean(), color="truth"),
+        }
+        words = (
+            f"{useful.sum()} of {counted(s.draws, 'draw')} added area: {useful.mean():.1%}, "
+            f"against an exact {exact:.1%}. Each counts once, however much or little it adds."
+        )
+    marks += [plane.front_marks(*s.region), plane.belief_marks(s.mean, s.sigma, "mean")]
+    panels = [Panel("plane", F1, F2, marks, click="front"), *right]
+    layout = [f"plane {panel.name}" for panel in right]
+    return View(Scene(panels, layout, widths=(7, 5)), words, readouts)
+
+
+def strip_marks(s: Chance, corners: Array) -> Marks:
+    """The improving region's strips, numbered from the left where there is room."""
+    edges = np.append(0, corners[:, 0])
+    roomy = np.flatnonzero((np.diff(edges) > 0.5) & (len(corners) <= MOST_NUMBERED))
+    return [
+        plane.beyond_marks((0, 0), *s.region, "truth", fill=0.05, width=0.6),
+        [text(edges[i : i + 2].mean(), 0, str(i + 1), "truth", side="above") for i in roomy],
+    ]
+
+
+def strip_panel(s: Chance, corners: Array) -> Panel:
+    # With the reference pulled in to a strip's right edge, PHVI counts the strips up to there.
+    sd, score = s.sigma * SD_RATIOS, core.probability_of_hypervolume_improvement
+    totals = [score(s.mean, sd, s.front, (right, s.reference[1])) for right in corners[:, 0]]
+    chances, places = np.diff(totals, prepend=0), np.arange(1, len(corners) + 1)
+    marks, ticks = [bars(places, chances, "truth")], None
+    if len(corners) <= MOST_NUMBERED:
+        ticks = tuple((float(place), str(place)) for place in places)
+        marks += [text(i, p, number(p), "truth", side="above") for i, p in enumerate(chances, 1)]
+    return Panel("strips", Axis("strip", 0.4, len(corners) + 0.6, ticks=ticks), CHANCE, marks)
+
+
+def improving_mass(s: Chance, corners: Array) -> Marks:
+    """Nested ellipses cut off at the staircase, which together darken towards the mean."""
+    if s.sigma == 0:
+        return None
+    marks, (rights, tops) = [], corners.T
+    for sds in (0.4, 0.7, 1, 1.5, 2.2, 3):
+        across, up = sds * s.sigma * SD_RATIOS
+        x = np.concatenate([s.mean[0] + across * plane.CIRCLE.real[:37], rights - 1e-6, rights])
+        x = np.unique(x.clip(s.mean[0] - across, s.mean[0] + across).clip(max=rights[-1]))
+        half = up * np.sqrt(np.maximum(1 - ((x - s.mean[0]) / across) ** 2, 0))
+        cap = tops[np.searchsorted(rights[:-1], x, side="right")]
+        low, high = np.minimum([s.mean[1] - half, s.mean[1] + half], cap)
+        marks.append(band(x, low, high, "truth", fill=0.17))
+    return marks
+
+
+phvi = Demo(
+    name="phvi",
+    title="Will the outcome move the front at all?",
+    slides="66",
+    state=Chance(),
+    view=view,
+    steps=[
+        Step(f"Widen the belief. {DRAG}"),
+        Step(f"Watch the chance pass from strip to strip. {DRAG}"),
+        Step(f"Now count draws instead. {DRAG}"),
+    ],
+    presets={
+        "160 draws": {"step": COUNTED},
+        "A sure sliver": {"step": SHADED, "mean": (4.2, 4.0), "sigma": 0.05},
+        "A dominated mean": {"step": SHADED, "mean": plane.B_MEAN, "sigma": plane.B_SIGMA},
+    },
+    gestures=plane.gestures(["mean"], ["sigma"]),
+)
