@@ -1,0 +1,33 @@
+import numpy as np
+import pytest
+
+import widgets
+from tests.widgets.driving import Page
+
+
+def test_slides_93_and_98():
+    demo = widgets.coregionalization(inputs=5)
+    assert demo.readouts["rank of B₁"] == 1
+    assert demo.readouts["correlation"] == pytest.approx(1, abs=1e-12)
+    assert demo.readouts["stacked rows, DN"] == 10
+    panels = widgets.coregionalization.view(demo.state).scene.panels
+    drawn = {p.name: p.primitives[0].values[::-1] for p in panels if p.square}
+    assert drawn["B0"].tolist() == [[1, 2], [2, 4]]
+    np.testing.assert_allclose(drawn["stacked"], np.kron(drawn["B0"], drawn["K0"]))
+
+
+@pytest.mark.parametrize(
+    ("settings", "opening", "ranks"),
+    [
+        ({"step": 1}, "ICM", [2, 0]),
+        ({"step": 2}, "SLFM", [1, 1]),
+        ({"step": 3}, "LMC", [2, 2]),
+        ({"step": 3, "length_scale_2": 0.25}, "ICM", [2, 2]),
+        ({"second": [(0.5, 1)]}, "An ICM in disguise", [1, 1]),
+        ({"first": []}, "No latent", [0, 0]),
+    ],
+)
+def test_the_caption_names_the_model(settings, opening, ranks):
+    page = Page(widgets.coregionalization(**settings))
+    assert page.frame["caption"].startswith(opening)
+    assert [page.widget.readouts[f"rank of B{q}"] for q in "₁₂"] == ranks

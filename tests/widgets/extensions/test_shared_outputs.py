@@ -1,0 +1,27 @@
+import numpy as np
+import pytest
+from pytest import approx
+
+import widgets
+from tests.widgets.driving import Page
+
+
+def test_slide_98():
+    shown = widgets.shared_outputs().readouts
+    assert [shown[name] for name in ("B₁₁", "B₁₂", "B₂₂", "rank of B")] == [1, 2, 4, 1]
+    assert shown["correlation"] == approx(1, abs=1e-12)
+
+
+@pytest.mark.parametrize("rho", [-1, -0.8, 0, 0.5, 1])
+def test_one_reading_removes_rho_squared_of_the_other_variance(rho):
+    shown = widgets.shared_outputs(correlation=rho, first=[(0.3, 1)]).readouts
+    assert shown["sd of f₂"] == approx(2 * np.sqrt(1 - rho**2 / (1 + 0.05**2)))
+    assert shown["from its own readings"] == approx(2)
+
+
+def test_dragging_the_correlation_and_measuring_the_second_output():
+    page = Page(widgets.shared_outputs())
+    page.gesture("drag", "tilt", 2, -2, 0, id=1, done=True)
+    assert page.widget.readouts["correlation"] == approx(-0.5)
+    page.gesture("click", "second", 0.3, 1)
+    assert page.widget.readouts["sd of f₂"] == approx(0.1, abs=0.001)
