@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 PACKAGE = Path(__file__).parent
-NOTEBOOKS = PACKAGE.parent / "notebooks"
+# A wheel carries the notebooks inside the package. In a clone they are beside it.
+IN_CLONE = not (PACKAGE / "notebooks").is_dir()
+NOTEBOOKS = (PACKAGE.parent if IN_CLONE else PACKAGE) / "notebooks"
 
 
 class Act(NamedTuple):
@@ -16,13 +18,18 @@ class Act(NamedTuple):
     title: str
     subject: str
     cover: str = ""
+    cover_step: int = 0
 
 
 ACTS = (
-    Act("act1", "act1_belief", "Act 1", "A belief in place of one curve", "curve_or_belief"),
-    Act("act2", "act2_gaussian_process", "Act 2", "The Gaussian process", "posterior_playground"),
-    Act("act3", "act3_where_next", "Act 3", "Where to measure next", "three_rules"),
-    Act("act4", "act4_beyond", "Act 4", "Bandits, constraints and several goals", "ehvi_sampler"),
+    Act(
+        "act1", "act1_belief", "Act 1", "A belief in place of one curve", "weights_to_functions", 2
+    ),
+    Act(
+        "act2", "act2_gaussian_process", "Act 2", "The Gaussian process", "posterior_playground", 3
+    ),
+    Act("act3", "act3_where_next", "Act 3", "Where to measure next", "quartic_run", 4),
+    Act("act4", "act4_beyond", "Act 4", "Bandits, limits and trade-offs", "ehvi_sampler", 4),
     Act("extensions", "extensions", "Extensions", "Further than the lecture"),
 )
 

@@ -74,7 +74,7 @@ def test_every_kind_of_input_repaints(dial):
     assert dial.readouts()["points"] == "6"
 
     with dial.repainting():
-        dial.root.locator(".demo-tools select").select_option("No data")
+        dial.root.locator(".demo-presets select").select_option("No data")
     assert dial.readouts()["points"] == "0"
     with dial.repainting():
         dial.root.get_by_role("button", name="Reset").click()
@@ -102,7 +102,7 @@ def test_touch_on_a_phone(new_page, voila):
 
 def test_a_race_streams_and_stops(new_page, voila):
     race = DemoOnPage(new_page(voila.url("act3_where_next")), "greedy_vs_ei").ready()
-    race.root.locator(".demo-tools select").select_option("Many functions")
+    race.root.locator(".demo-presets select").select_option("Many functions")
     race.root.locator(".control-functions .noUi-handle").press("End")
     race.root.get_by_role("button", name="Stop").click()
     race.root.get_by_role("button", name="Resume").wait_for()

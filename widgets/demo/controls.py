@@ -1,6 +1,6 @@
 """A demo's ipywidgets controls, built from its state's fields."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -14,6 +14,7 @@ from widgets.demo.spec import Button, field_kinds
 
 Action = Callable[[], object]
 OPENING = "The slide's state"
+FILE_FORMATS = ("svg", "png", "pdf")
 
 
 class QuietSlider(ipw.SelectionSlider):
@@ -24,9 +25,14 @@ class QuietSlider(ipw.SelectionSlider):
 
 
 class Controls:
-    """`act` runs an action on the player and repaints. `show` makes the controls follow it."""
+    """`act` runs an action on the player and repaints. `show` makes the controls follow it.
 
-    def __init__(self, player: Player, act: Callable[[Action], None]) -> None:
+    `download` sends the picture to the browser in one of `FILE_FORMATS`.
+    """
+
+    def __init__(
+        self, player: Player, act: Callable[[Action], None], download: Callable[[str], None]
+    ) -> None:
         self._player = player
         self._act = act
         self._following = False
@@ -47,8 +53,12 @@ class Controls:
         self.bar = self._row(
             "demo-controls", [*self._always, self._more] if self._extra else self._always
         )
+        presets = {OPENING: {}, **demo.presets}
+        jumps = {name: partial(self._jump, settings) for name, settings in presets.items()}
+        files = {suffix.upper(): partial(download, suffix) for suffix in FILE_FORMATS}
         tools = [
-            self._presets(),
+            self._menu("Download", files, "demo-download"),
+            self._menu("Presets", jumps, "demo-presets"),
             self._button("Undo", player.undo, "demo-undo"),
             self._button("Reset", lambda: player.go(player.opening)),
             self._button("‹ Back", partial(player.step, -1), "demo-back"),
@@ -93,14 +103,15 @@ class Controls:
         widget.observe(lambda _: self._following or self._act(change), "value")
         return widget.add_class(f"control-{name}")
 
-    def _presets(self) -> ipw.Dropdown:
-        demo = self._player.demo
-        presets = {OPENING: {}, **demo.presets}
-        menu = ipw.Dropdown(options=["Presets", *presets], tooltip="Presets", layout=self._layout)
+    def _menu(self, title: str, actions: Mapping[str, Action], name: str) -> ipw.Dropdown:
+        """A menu of commands, which shows its title again after each."""
+        menu = ipw.Dropdown(
+            options=[title, *actions], tooltip=title, layout=self._layout, _dom_classes=[name]
+        )
 
         def choose(change: Any) -> None:
-            if change.new in presets:
-                self._act(lambda: self._player.go(demo.changed(demo.state, presets[change.new])))
+            if change.new in actions:
+                self._act(actions[change.new])
                 menu.index = 0
 
         menu.observe(choose, "value")
@@ -113,6 +124,10 @@ class Controls:
 
     def _row(self, name: str, children: list[ipw.DOMWidget]) -> ipw.HBox:
         return ipw.HBox(children, layout=self._layout, _dom_classes=[name])
+
+    def _jump(self, settings: Mapping[str, Any]) -> None:
+        demo = self._player.demo
+        self._player.go(demo.at_preset(self._player.state, settings))
 
     def _press(self, button: Button) -> None:
         self._player.go(button.press(self._player.state))

@@ -12,6 +12,7 @@ from widgets.demo.player import Player
 from widgets.demo.spec import Demo, Gesture, State
 from widgets.errors import describe
 from widgets.plot import Scene, wire
+from widgets.plot.download import send_file
 from widgets.plot.painter import Painter
 
 if TYPE_CHECKING:
@@ -85,7 +86,10 @@ class DemoWidget(ipw.VBox):
         )
 
     def __repr__(self) -> str:
-        lines = [f"  {name}: {value}" for name, value in self._player.view.readouts.items()]
+        try:
+            lines = [f"  {name}: {value}" for name, value in self._player.view.readouts.items()]
+        except Exception as error:  # raising here would keep the demo off the page
+            lines = [f"  {describe(error)}"]
         return "\n".join([self._player.demo.title, *lines])
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
@@ -97,6 +101,10 @@ class DemoWidget(ipw.VBox):
             "text/plain": text,
             "application/vnd.jupyter.widget-view+json": self.get_view_spec(),
         }
+
+    def _download(self, suffix: str) -> None:
+        name = f"{self._player.demo.name}.{suffix}"
+        send_file(self._painter, name, self.figure().to_bytes(suffix))
 
     def _first_use(self) -> None:
         if self._controls is None:
@@ -182,6 +190,6 @@ class DemoWidget(ipw.VBox):
         shown = {"caption": view.caption, "readouts": readouts, "progress": view.progress}
         self._painter.send(frame | shown | {"scene": scene}, [arrays])
         if self._controls is None:
-            self._controls = Controls(player, self._act)
+            self._controls = Controls(player, self._act, self._download)
             self.children = [self._painter, self._controls.bar, self._controls.tools]
         self._controls.show()

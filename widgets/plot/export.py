@@ -1,41 +1,41 @@
 """A scene as a matplotlib figure, for slides, reports and saved notebooks."""
 
 from io import BytesIO
-from itertools import product
 from textwrap import fill
 from typing import Any
 
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
+from matplotlib.legend_handler import HandlerTuple
 from matplotlib.patches import Patch
 from matplotlib.path import Path as Outline
-from matplotlib.text import Annotation
-from matplotlib.transforms import Bbox
 from PIL import Image
 
 from widgets.plot import theme
-from widgets.plot.scene import Dots, Label, Panel, Path, Raster, Scene
+from widgets.plot.export_labels import place_labels
+from widgets.plot.scene import Dots, Panel, Path, Raster, Scene
 
 TEXT_SIZE = 10.0
 POINTS_PER_PIXEL = TEXT_SIZE / 14
+DOWNLOAD_DPI = 240  # 2,400 pixels across, more than a projector has
 INK = {name: shades.light for name, shades in theme.COLORS.items()}
-# A label's direction from its anchor, and the alignment that goes with it.
-SIDES = {
-    "above": (0, 1, "center", "bottom"),
-    "below": (0, -1, "center", "top"),
-    "right": (1, 0, "left", "center"),
-    "left": (-1, 0, "right", "center"),
-    "center": (0, 0, "center", "center"),
-}
 
 
 class Picture(Figure):
     """A figure that shows itself in a notebook without pyplot."""
+
+    def to_bytes(self, suffix: str) -> bytes:
+        """The contents of an SVG, PNG or PDF file."""
+        file = BytesIO()
+        with rc_context({"pdf.fonttype": 42}):  # publishers refuse the default, Type 3
+            self.savefig(file, format=suffix, dpi=DOWNLOAD_DPI)
+        return file.getvalue()
 
     def _repr_png_(self) -> bytes:
         """In 256 colours, which is a third of the size: a saved notebook holds a dozen of these."""
@@ -59,17 +59,29 @@ def to_figure(scene: Scene, title: str = "", caption: str = "") -> Picture:
         figure.suptitle(title, weight="bold", size=TEXT_SIZE + 2, parse_math=False, **left)
     if caption:
         figure.supxlabel(caption, size=TEXT_SIZE, linespacing=1.4, parse_math=False, **left)
-    for panel in scene.panels:
-        _draw_panel(axes[panel.name], panel)
+    key_rows = {panel.name: _draw_panel(axes[panel.name], panel) for panel in scene.panels}
+    tops = {name: ax.get_position(original=True).y1 for name, ax in axes.items()}
+    for panel in scene.panels:  # titles side by side share a line, over the tallest key
+        rows = max(count for name, count in key_rows.items() if tops[name] == tops[panel.name])
+        look: dict[str, Any] = {
+            "color": INK[panel.title_color],
+            "weight": "bold",
+            "size": TEXT_SIZE,
+        }
+        axes[panel.name].set_title(
+            panel.title, loc="left", pad=6 + 15 * rows, parse_math=False, **look
+        )
     figure.draw_without_rendering()  # labels need the final layout to find room
+    figure.set_layout_engine("none")
     for panel in scene.panels:
-        _place_labels(axes[panel.name], panel)
+        place_labels(axes[panel.name], panel, TEXT_SIZE)
     return figure
 
 
-def _draw_panel(ax: Axes, panel: Panel) -> None:
+def _draw_panel(ax: Axes, panel: Panel) -> int:
+    """Returns the number of rows in its key."""
     _draw_axes(ax, panel)
-    key: dict[str, Artist] = {}
+    key: dict[str, Artist | tuple[Artist, ...]] = {}
     for mark in panel.primitives:
         if isinstance(mark, Path):
             key[mark.legend] = _draw_path(ax, mark)
@@ -79,7 +91,8 @@ def _draw_panel(ax: Axes, panel: Panel) -> None:
             colors = theme.colormap(mark.color, mark.low_color, "light")
             x, y = panel.x.grid(mark.values.shape[1] + 1), panel.y.grid(len(mark.values) + 1)
             ax.pcolormesh(x, y, mark.values, cmap=colors, clim=mark.limits, rasterized=True)
-            key[mark.legend] = Patch(color=INK[mark.color])
+            ramp = colors(np.linspace(0, 1, 12))
+            key[mark.legend] = tuple(Patch(color=shade, linewidth=0.3) for shade in ramp)
     key.pop("", None)
     columns = max(1, int(ax.get_position().width * 130 / max(map(len, key), default=1) / 1.2))
     if key:
@@ -89,21 +102,14 @@ def _draw_panel(ax: Axes, panel: Panel) -> None:
             loc="lower left",
             bbox_to_anchor=(0, 1),
             ncols=columns,
+            handler_map={tuple: HandlerTuple(ndivide=None, pad=0)},
             frameon=False,
             borderaxespad=0,
             columnspacing=1,
             handletextpad=0.4,
             fontsize=TEXT_SIZE - 1,
         )
-    ax.set_title(
-        panel.title,
-        loc="left",
-        pad=6 + 15 * np.ceil(len(key) / columns),
-        size=TEXT_SIZE,
-        weight="bold",
-        color=INK[panel.title_color],
-        parse_math=False,
-    )
+    return -(-len(key) // columns)
 
 
 def _draw_axes(ax: Axes, panel: Panel) -> None:
@@ -163,41 +169,3 @@ def _draw_dots(ax: Axes, mark: Dots) -> Artist:
         clip_on=False,
         in_layout=False,
     )
-
-
-def _place_labels(ax: Axes, panel: Panel) -> None:
-    curves = [line.get_path().transformed(ax.transData) for line in ax.lines]
-    dots = [np.column_stack([m.x, m.y]) for m in panel.primitives if isinstance(m, Dots)]
-    spots = ax.transData.transform(np.vstack([np.empty((0, 2)), *dots]))
-    taken: list[Bbox] = []
-
-    def move(note: Annotation, gap: float, anchor: tuple[float, float], side: str) -> Bbox:
-        dx, dy, across, upright = SIDES[side]
-        note.xy, note.xyann = anchor, (dx * gap, dy * gap)
-        note.set(ha=across, va=upright)
-        return note.get_window_extent()
-
-    def crowding(box: Bbox) -> float:
-        outside = 4 - ax.bbox.padded(2).count_contains(box.corners())
-        crossed = sum(curve.intersects_bbox(box, filled=False) for curve in curves)
-        covered = min(box.padded(4).count_contains(spots), 3)
-        return 10 * outside + 20 * box.count_overlaps(taken) + crossed + covered
-
-    for label in (mark for mark in panel.primitives if isinstance(mark, Label)):
-        anchors = [
-            (x, y)
-            for x, y in zip(label.x, label.y, strict=True)
-            if panel.x.low <= x <= panel.x.high and panel.y.low <= y <= panel.y.high
-        ]
-        if not anchors:
-            continue
-        note = ax.annotate(label.text, anchors[0], (0, 0), textcoords="offset points", zorder=4)
-        note.set(color=INK[label.color], size=TEXT_SIZE, parse_math=False, in_layout=False)
-        sides = ["center"] if label.side == "center" else [label.side, *list(SIDES)[:4]]
-        gap = label.gap * POINTS_PER_PIXEL
-        tried = {}
-        for place in product(anchors, dict.fromkeys(sides)):
-            tried[place] = crowding(move(note, gap, *place))
-            if not tried[place]:
-                break
-        taken.append(move(note, gap, *min(tried, key=tried.__getitem__)))

@@ -86,6 +86,7 @@ _METHODS: dict[str, tuple[str, Dash]] = {
     "independent arms": ("brown", "solid"),
     "random": ("context", "dotted"),
     "you": ("data", "solid"),
+    "your rule": ("data", "solid"),
     "gradient ascent": ("navy", "solid"),
     "DIRECT": ("olive", "dashed"),
     "CMA-ES": ("pink", "solid"),

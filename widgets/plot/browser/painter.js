@@ -1,11 +1,14 @@
 // Paints the frames that Python sends and reports input back. It knows no demo.
 //
 // To Python:    {type: "seen"}, {type: "step", by}, {type: "gesture", kind, target, index, x, y}
-// From Python:  a frame (see widgets/demo/widget.py), with its arrays in one float32 buffer
+// From Python:  a frame (see widgets/demo/widget.py), with its arrays in one float32 buffer,
+//               or a file (see download.js)
 // With the page: takes "demo-step" on the demo's root, and raises "demo-leave" past either end
 
 import { add, child, ink, set, sync } from "./dom.js";
+import { listenForFiles } from "./download.js";
 import { listenToKeys } from "./keyboard.js";
+import { nameControls } from "./names.js";
 import { gutterFor, PanelView } from "./panel.js";
 import { listenToPointer } from "./pointer.js";
 
@@ -56,7 +59,7 @@ function render({ model, el }) {
 
   const { send, next, sender } = outbox(model);
   const views = () => [...grid.children].map((element) => element.view);
-  let root, latest, type;
+  let root, names, latest, type;
   let painted = 0;
   let resized = true;
 
@@ -112,7 +115,7 @@ function render({ model, el }) {
   }
 
   function onFrame(frame, [buffer]) {
-    if (!root) return;
+    if (!root || frame.type === "file") return;
     const ours = frame.answers === sender;
     if (ours) next(); // first, so that Python works on the next input while this one is painted
     latest = { frame, buffer };
@@ -133,6 +136,7 @@ function render({ model, el }) {
       sight.disconnect();
       root = el.closest(".demo");
       listenToKeys(root, picture, views, send);
+      names = nameControls(root);
       root.addEventListener("demo-step", ({ detail }) => send({ type: "step", by: detail }));
       root.dispatchEvent(new CustomEvent("demo-ready", { bubbles: true }));
       send({ type: "seen" });
@@ -141,10 +145,12 @@ function render({ model, el }) {
   );
   sight.observe(picture);
   model.on("msg:custom", onFrame);
+  const stopFiles = listenForFiles(model);
 
   return () => {
     model.off("msg:custom", onFrame);
-    [sizes, theme, sight].forEach((observer) => observer.disconnect());
+    stopFiles();
+    [sizes, theme, sight, names].forEach((observer) => observer?.disconnect());
   };
 }
 

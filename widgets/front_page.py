@@ -1,0 +1,84 @@
+"""The index notebook's cards and table, made from the acts' and the demos' declarations.
+
+Links are relative, so they work under any server's prefix. JupyterLab, until it trusts a notebook,
+and static viewers drop the style sheet, so the markup has to read well without it.
+"""
+
+from dataclasses import dataclass
+from html import escape
+from itertools import groupby
+
+import widgets
+from widgets.catalog import Entry, entries
+from widgets.course import Act
+from widgets.demo.spec import counted
+from widgets.plot.thumbnail import thumbnail
+
+CARD = "display:inline-block;vertical-align:top;margin:0 1em 1em 0"
+STYLE = """
+.front-page img { display: block; border: 1px solid #64748b4d; border-radius: 8px; }
+.front-page img { box-sizing: border-box; margin: 0 0 0.4em !important; background: white; }
+[data-voila] .jp-RenderedHTMLCommon:has(.front-page) { padding: 0; font: inherit; color: inherit; }
+[data-voila] .front-page { max-width: 42em; margin: 0.6em auto 0; }
+[data-voila] .front-page a:any-link { color: var(--bo-belief); }
+[data-voila] .front-page table { display: table; width: 100%; table-layout: auto; }
+[data-voila] .front-page table { color: inherit; font-size: 0.92em; }
+[data-voila] .front-page tr { background: none !important; }
+[data-voila] .front-page :is(td, th) { padding: 0.3em 1.2em 0.3em 0; }
+[data-voila] .front-page :is(td, th) { border-bottom: 1px solid #64748b4d; }
+.front-cards { display: grid; grid-template-columns: repeat(auto-fill, minmax(15em, 1fr)); }
+.front-cards { gap: 1.2em; max-width: 60em; line-height: 1.4; }
+.front-cards > div { margin: 0 !important; }
+.front-cards img { width: 100%; }
+"""
+
+
+@dataclass(frozen=True, repr=False)
+class Section:
+    html: str
+    summary: str
+
+    def __repr__(self) -> str:
+        return self.summary
+
+    def _repr_html_(self) -> str:
+        return f'<div class="front-page">{self.html}</div><style>{STYLE}</style>'
+
+
+def acts() -> Section:
+    """A card for each act that has a demo."""
+    demos = {act: list(found) for act, found in groupby(entries(), key=lambda entry: entry.act)}
+    cards = "".join(_card(act, found) for act, found in demos.items())
+    summary = "\n".join(f"{act.title}: {act.subject}" for act in demos)
+    return Section(f'<div class="front-cards">{cards}</div>', summary)
+
+
+def slide_table() -> Section:
+    """A row for each demo, in the order of the slides."""
+    listed = sorted(entries(), key=lambda entry: entry.slide_numbers[:1])
+    rows = [_row("th", "Slides", "Demo", "Part")]
+    for entry in listed:
+        link = _link(f"{entry.act.notebook}.ipynb#{entry.name}", escape(entry.title))
+        part = escape(entry.act.title).replace(" ", "&nbsp;")
+        rows.append(_row("td", escape(entry.slides), link, part))
+    table = f'<table style="margin-left:0;table-layout:auto">{"".join(rows)}</table>'
+    return Section(table, f"{len(listed)} demos, by slide")
+
+
+def _card(act: Act, demos: list[Entry]) -> str:
+    demo = widgets.DEMOS[act.cover or demos[0].name]
+    scene = demo.view(demo.at_step(demo.state, act.cover_step)).scene
+    picture = f'<img src="{thumbnail(scene)}" alt="" width="300">'
+    link = _link(f"{act.notebook}.ipynb", f"<div>{picture}</div><b>{escape(act.subject)}</b>")
+    size = counted(len(demos), "demo")
+    return f'<div style="{CARD}">{link}<br>{escape(act.title)} · {size}</div>'
+
+
+def _link(address: str, html: str) -> str:
+    # Voilà would open a link that has no target in a new tab.
+    return f'<a href="{address}" target="_self">{html}</a>'
+
+
+def _row(tag: str, *cells: str) -> str:
+    joined = "".join(f'<{tag} style="text-align:left">{cell}</{tag}>' for cell in cells)
+    return f"<tr>{joined}</tr>"
