@@ -1,4 +1,4 @@
-"""Set the project up in .venv, then run it: `python start.py [present|lab|test] [options]`."""
+"""Set the project up in .venv, then run it: `python start.py [present|lab|test|...] [options]`."""
 
 import os
 import subprocess
@@ -20,14 +20,15 @@ def install(target: str) -> None:
         return
     print(f"Setting up {ENVIRONMENT}. This takes a minute or two, once.", flush=True)
     venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    if subprocess.call([PYTHON, "-m", "pip", "install", "--editable", target]):
+    if subprocess.call([PYTHON, "-m", "pip", "install", "--editable", target], cwd=ROOT):
         sys.exit("The set-up failed; pip says why above. It needs the network. Run it again.")
     stamp.write_bytes(enough[0])
 
 
 def main(words: list[str]) -> int:
     name, *options = words if words and not words[0].startswith("-") else ["present", *words]
-    os.chdir(ROOT)
+    if name == "test":  # other commands take paths from where the user is
+        os.chdir(ROOT)
     install(".[test]" if name == "test" else ".")
     command = [PYTHON, "-m", *(["pytest"] if name == "test" else ["widgets.serve", name]), *options]
     if os.name != "nt":

@@ -4,7 +4,8 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  # repo2docker reads only an exact version. Given a range, it starts from Python 3.10.
+  - python=3.12
   - anywidget>=0.9.18,<0.12
   - ipywidgets>=8.1.5,<9
   - jupyterlab>=4.4,<5

@@ -20,7 +20,8 @@ def test_conda_environments_match_pyproject(path):
     environment = yaml.safe_load((ROOT / path).read_text(encoding="utf-8"))
     # matplotlib-base is matplotlib without Qt.
     listed = {d.replace("-base", "") for d in environment["dependencies"] if isinstance(d, str)}
-    assert listed == {*PROJECT["dependencies"], "python" + PROJECT["requires-python"], "pip"}
+    python = "python=3.12" if "binder" in path else "python" + PROJECT["requires-python"]
+    assert listed == {*PROJECT["dependencies"], python, "pip"}
     assert environment["channels"] == ["conda-forge", "nodefaults"]
 
 

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.browser.harness import Server, chromium, find_chromium
+from tests.browser.harness import Server, chromium, find_chromium, log_in
 
 
 @pytest.fixture(scope="package")
@@ -34,6 +34,7 @@ def new_page(browser):
         page.on("request", lambda r: r.url.startswith(own) or faults.append(r.url))
         page.on("console", lambda m: m.type == "error" and faults.append(f"{m.text} {m.location}"))
         page.on("pageerror", lambda error: faults.append(error.stack))
+        log_in(context, url)
         page.goto(url)
         return page
 

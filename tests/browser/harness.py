@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import secrets
 import shutil
 import signal
 import socket
@@ -10,13 +11,15 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import nbformat
+import psutil
 from playwright.sync_api import sync_playwright
 
 from widgets.course import NOTEBOOKS
+from widgets.serve.hub import HOSTED
 
 # Chromium must not call home: the tests count on there being no outside request.
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -25,6 +28,13 @@ import sys, pathlib, importlib
 command, folder, port = sys.argv[1:]
 serve = importlib.import_module(f"widgets.serve.{command}").serve
 serve(pathlib.Path(folder), "127.0.0.1", int(port), False)
+"""
+# With BO_LECTURE_SERVER=binder, every server is started as Binder starts its own.
+AS_BINDER = os.getenv("BO_LECTURE_SERVER") == "binder"
+PREFIX, TOKEN = "/binder/user/a-student/", secrets.token_hex(16)
+SERVE_BINDER = """
+from jupyterlab.labapp import main
+main()
 """
 
 
@@ -50,16 +60,52 @@ def free_port():
         return probe.getsockname()[1]
 
 
-class Server:
-    """`bo-lecture present` or `lab`, on the real notebooks or on those in `folder`."""
+def binder_arguments(root, port):
+    return [
+        f"--ServerApp.root_dir={root}",
+        f"--ServerApp.base_url={PREFIX}",
+        f"--IdentityProvider.token={TOKEN}",
+        *f"--ip=127.0.0.1 --port={port} --port-retries=0 --no-browser --allow-root -y".split(),
+        "--LabApp.extension_manager=readonly",  # the default one asks PyPI for a list
+    ]
 
-    def __init__(self, command, folder=None, prelude="", **voila_settings):
+
+def binder_environment():
+    """Where binder/postBuild has run, its work is what is tested. Elsewhere, stand in for it."""
+    built = Path(sys.prefix, "etc/jupyter/jupyter_server_config.py")
+    if built.exists() and b"widgets.serve" in built.read_bytes():
+        return {}
+    return {"JUPYTER_CONFIG_PATH": str(HOSTED)}
+
+
+def log_in(context, url):
+    """Binder's launch page hands a token over once, and a cookie does the rest."""
+    origin, prefix, _ = url.partition(PREFIX)
+    if prefix and "token=" not in url:
+        assert context.request.get(f"{origin}{PREFIX}api/status?token={TOKEN}").ok
+
+
+class Server:
+    """`bo-lecture present` or `lab`, on the real notebooks or on those in `folder`.
+
+    With `binder`, it is JupyterLab under a URL prefix, with Voilà as its extension.
+    """
+
+    def __init__(self, command, folder=None, prelude="", binder=AS_BINDER, **voila_settings):
         self.port = free_port()
-        self.home = tempfile.TemporaryDirectory()
+        self.home = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)  # Windows locks
         self.log = Path(self.home.name, "log")
         settings = json.dumps({"VoilaConfiguration": voila_settings})
         Path(self.home.name, "voila.json").write_text(settings)  # read from the working folder
-        if folder:
+        self.binder, self.subfolder = binder, "notebooks/" if binder and not folder else ""
+        environment = {"BO_LECTURE_FOLDER": str(Path(self.home.name, "notebooks"))}
+        if binder:
+            if not folder:  # laid out as in the repository
+                shutil.copytree(NOTEBOOKS, Path(self.home.name, "notebooks"))
+            root = folder or self.home.name
+            arguments = ["-c", prelude + SERVE_BINDER, *binder_arguments(root, self.port)]
+            environment |= binder_environment()
+        elif folder:
             arguments = ["-c", prelude + SERVE_FOLDER, command, str(folder), str(self.port)]
         else:
             arguments = ["-m", "widgets.serve", command, "--port", str(self.port), "--no-browser"]
@@ -71,7 +117,7 @@ class Server:
                 stdout=log,
                 stderr=log,
                 cwd=self.home.name,
-                env=os.environ | dict.fromkeys(private, self.home.name),
+                env=os.environ | environment | dict.fromkeys(private, self.home.name),
             )
         pattern = rf"http://127\.0\.0\.1:{self.port}/\S*"
         deadline = time.monotonic() + 60
@@ -80,16 +126,35 @@ class Server:
             time.sleep(0.05)
         self.address = found[0]
         self.origin = f"http://127.0.0.1:{self.port}"
+        self.base = self.origin + PREFIX.rstrip("/") if binder else self.origin
         self.command = command
+        if binder:
+            self.address = (
+                f"{self.base}/lab?token={TOKEN}" if command == "lab" else self.url("index")
+            )
 
     def output(self):
         return self.log.read_text(errors="replace")
 
     def url(self, notebook):
         if self.command == "present":
-            return f"{self.origin}/voila/render/{notebook}.ipynb"
+            return f"{self.base}/voila/render/{self.subfolder}{notebook}.ipynb"
         token = self.address.partition("?")[2]
-        return f"{self.origin}/lab/tree/{notebook}.ipynb?{token}&reset"
+        return f"{self.base}/lab/tree/{self.subfolder}{notebook}.ipynb?{token}&reset"
+
+    def processes(self):
+        """The server and all below it. On Windows, a venv's Python is a launcher with a child."""
+        first = psutil.Process(self.process.pid)
+        return [first, *first.children(recursive=True)]
+
+    def kernels(self):
+        found = []
+        for process in self.processes():
+            with suppress(psutil.Error):  # it has just ended
+                if "ipykernel_launcher" in process.cmdline():
+                    found.append((process, process.ppid()))
+        launchers = {parent for _, parent in found}
+        return [process for process, _ in found if process.pid not in launchers]
 
     def interrupt(self):
         if self.process.poll() is None:
@@ -134,6 +199,7 @@ def run_all_cells(page):
 def open_notebook(browser, server, notebook):
     """A page with the notebook running, under either server. Its kernel ends with it."""
     page = browser.new_page(viewport={"width": 1400, "height": 900})
+    log_in(page.context, server.url(notebook))
     page.goto(server.url(notebook))
     if server.command == "lab":
         run_all_cells(page)
@@ -141,8 +207,8 @@ def open_notebook(browser, server, notebook):
     page.goto("about:blank")
     if server.command == "lab":
         token = server.address.partition("?")[2]
-        for session in page.request.get(f"{server.origin}/api/sessions?{token}").json():
-            page.request.delete(f"{server.origin}/api/sessions/{session['id']}?{token}")
+        for session in page.request.get(f"{server.base}/api/sessions?{token}").json():
+            page.request.delete(f"{server.base}/api/sessions/{session['id']}?{token}")
     page.close()
 
 

@@ -1,11 +1,11 @@
-"""That the shared settings take effect, in both real servers."""
+"""That the shared settings take effect, in both real servers and as Binder serves them."""
 
 import nbformat
 import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import DemoOnPage, Server, run_all_cells, write_notebook
+from tests.browser.harness import TOKEN, DemoOnPage, Server, run_all_cells, write_notebook
 
 # Runs inside the server, and reports the option on each socket that carries a kernel's messages.
 REPORT_NODELAY = """
@@ -40,7 +40,7 @@ def test_leaving_a_page_ends_its_kernel(new_page, tmp_path):
     with Server("present", tmp_path, preheat_kernel=False) as server:
         page = new_page(server.url("probe"))
         DemoOnPage(page, "length_scale_dial").ready()
-        (kernel,) = psutil.Process(server.process.pid).children()
+        (kernel,) = server.kernels()
         page.goto("about:blank")
         assert psutil.wait_procs([kernel], timeout=20)[1] == []
 
@@ -52,4 +52,24 @@ def test_a_study_cell_is_not_run_and_a_failing_cell_shows_while_presenting(new_p
         page = new_page(server.url("probe") + "?present")
         expect(page.get_by_text("division by zero")).to_be_visible(timeout=30_000)
         page.goto("about:blank")
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_dashboard_works_as_binder_serves_it(new_page, tmp_path):
+    formula = nbformat.v4.new_markdown_cell(r"$\ell^2$")
+    study = nbformat.v4.new_code_cell("open('ran', 'w')", metadata={"tags": ["study"]})
+    demo = "import widgets; widgets.length_scale_dial()"
+    write_notebook(tmp_path / "probe.ipynb", formula, study, demo)
+    with Server("present", tmp_path, binder=True) as server:
+        page = new_page(f"{server.url('probe')}?token={TOKEN}")
+        dial = DemoOnPage(page, "length_scale_dial").ready()
+        with dial.repainting():
+            dial.root.locator(".demo-next").click()
+        assert "step 2 of" in dial.text("head")
+        expect(page.locator("mjx-container").first).to_be_visible()
+        link = page.locator("a[href*='act1_belief']").first.evaluate("link => link.href")
+        assert link.startswith(server.url("act1_belief"))
+        (kernel,) = server.kernels()
+        page.goto("about:blank")
+        assert psutil.wait_procs([kernel], timeout=20)[1] == []
     assert not (tmp_path / "ran").exists()

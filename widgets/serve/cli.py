@@ -5,32 +5,79 @@ import errno
 import os
 import socket
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
-from widgets.course import NOTEBOOKS
+from widgets.course import IN_CLONE, NOTEBOOKS
+from widgets.serve import copies, hub, links
 
 LOOPBACK = "127.0.0.1"
 DEFAULT_PORTS = {"present": 8866, "lab": 8888}
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    options = _parser().parse_args(arguments)
-    if not NOTEBOOKS.is_dir():
-        sys.exit(f"No notebooks in {NOTEBOOKS}. Install from a clone, with `pip install -e .`")
-    if options.command == "refresh":
-        from widgets.serve.refresh import refresh
+    parser = _parser()
+    options, unknown = parser.parse_known_args(arguments)
+    if unknown and options.command != "hub":  # the hub's are meant for the server
+        parser.parse_args(arguments)  # exits with the usual complaint
+    options.server_arguments = unknown
+    options.run(options)
 
-        refresh(options.notebooks or sorted(NOTEBOOKS.glob("*.ipynb")))
-        return
+
+def _serve(options: argparse.Namespace) -> None:
     port = _choose_port(options.port, DEFAULT_PORTS[options.command])
+    folder = _copy(options) if options.command == "lab" else _originals()
     try:
         import_module(f"widgets.serve.{options.command}").serve(
-            NOTEBOOKS, LOOPBACK, port, open_browser=not options.no_browser
+            folder, LOOPBACK, port, open_browser=not options.no_browser
         )
     except KeyboardInterrupt:  # during start-up, before the server takes the signal over
         sys.exit(130)
+
+
+def _hub(options: argparse.Namespace) -> None:
+    if "JUPYTERHUB_API_TOKEN" not in os.environ:
+        sys.exit("This is for JupyterHub to run, as its Spawner.cmd. Use `bo-lecture lab` instead.")
+    if not find_spec("jupyterhub"):
+        sys.exit(f"Install jupyterhub in the same environment as bo-lecture, {sys.prefix}")
+    hub.serve(_copy(options), options.server_arguments)
+
+
+def _refresh(options: argparse.Namespace) -> None:
+    if not (options.notebooks or IN_CLONE):
+        sys.exit("Name the notebooks to refresh. Those inside an installed package stay as built.")
+    from widgets.serve.refresh import refresh
+
+    refresh(options.notebooks or sorted(_originals().glob("*.ipynb")))
+
+
+def _links(options: argparse.Namespace) -> None:
+    try:
+        table = links.badges(options.repository or links.git_remote(), options.ref)
+        print(table)
+        if options.write:
+            links.write_badges(readme := links.nearest_readme(), table)
+            print(f"The badges are in {readme}", file=sys.stderr)
+    except (ValueError, OSError) as error:
+        sys.exit(str(error))
+
+
+def _originals() -> Path:
+    if not NOTEBOOKS.is_dir():
+        sys.exit(f"No notebooks in {NOTEBOOKS}. Install bo-lecture again.")
+    return NOTEBOOKS
+
+
+def _copy(options: argparse.Namespace) -> Path:
+    folder = (options.folder or copies.default_folder()).expanduser().absolute()
+    try:
+        print(*copies.update_copy(_originals(), folder), sep="\n", flush=True)
+    except OSError as error:
+        reason = "it is a file" if folder.is_file() else error.strerror
+        sys.exit(f"Cannot copy the notebooks to {folder}: {reason}. Choose another with --folder.")
+    return folder
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -39,18 +86,37 @@ def _parser() -> argparse.ArgumentParser:
         description="An interactive companion to a Bayesian optimisation lecture.",
     )
     commands = parser.add_subparsers(dest="command", required=True)
-    purposes = {
-        "present": "serve the dashboards with Voilà",
-        "lab": "open the notebooks in JupyterLab",
-    }
-    for name, purpose in purposes.items():
+
+    def add(name: str, run: Callable[..., object], purpose: str) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=purpose, description=purpose)
+        command.set_defaults(run=run)
+        if name in DEFAULT_PORTS:
+            command.add_argument(
+                "--port", type=_port, metavar="N", help=f"default: {DEFAULT_PORTS[name]}"
+            )
+            command.add_argument("--no-browser", action="store_true", help="only print the address")
+        return command
+
+    add("present", _serve, "serve the dashboards with Voilà")
+    for command in (
+        add("lab", _serve, "open your own copy of the notebooks in JupyterLab"),
+        add("copy", _copy, "make or update your copy of the notebooks, keeping your edits"),
+        add("hub", _hub, "serve one user's copy, when started by JupyterHub"),
+    ):
         command.add_argument(
-            "--port", type=_port, metavar="N", help=f"default: {DEFAULT_PORTS[name]}"
+            "--folder",
+            type=Path,
+            metavar="DIR",
+            help="where the copy is; default: $BO_LECTURE_FOLDER, or ~/bo-lecture-notebooks",
         )
-        command.add_argument("--no-browser", action="store_true", help="only print the address")
-    refresh = commands.add_parser("refresh", help="run notebooks and save their outputs")
-    refresh.add_argument("notebooks", nargs="*", type=Path, help="default: all of them")
+    badges = add("links", _links, "print Binder badges for every notebook and dashboard")
+    badges.add_argument(
+        "repository", nargs="?", metavar="REPOSITORY_URL", help="default: the git remote"
+    )
+    badges.add_argument("--ref", default="HEAD", help="a branch, tag or commit; default: HEAD")
+    badges.add_argument("--write", action="store_true", help="also put them in README.md")
+    refresh = add("refresh", _refresh, "run notebooks and save their outputs")
+    refresh.add_argument("notebooks", nargs="*", type=Path, help="default: all of the clone's")
     return parser
 
 

@@ -2,6 +2,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -45,24 +46,23 @@ def test_the_command_line_imports_nothing_heavy():
     assert subprocess.call([sys.executable, "-c", probe]) == 0
 
 
-def kernels(server):
-    return psutil.Process(server.process.pid).children(recursive=True)
-
-
 @pytest.mark.parametrize("command", ["present", "lab"])
 def test_it_listens_on_loopback_and_ctrl_c_leaves_no_kernel(command):
-    with Server(command) as server:
+    with Server(command, binder=False) as server:
         if command == "lab":
             token = server.address.partition("?")[2]
             direct.open(Request(f"{server.origin}/api/kernels?{token}", data=b"{}")).close()
         else:
             assert direct.open(server.address).url.endswith("/index.ipynb")
         deadline = time.monotonic() + 30
-        while not kernels(server) and time.monotonic() < deadline:
+        while not server.kernels() and time.monotonic() < deadline:
             time.sleep(0.1)
-        started = kernels(server)
+        started = server.kernels()
         assert started
-        sockets = psutil.Process(server.process.pid).net_connections()
+        sockets = []
+        for process in server.processes():
+            with suppress(psutil.NoSuchProcess):
+                sockets += process.net_connections()
         assert {s.laddr.ip for s in sockets if s.status == "LISTEN"} == {"127.0.0.1"}
         with pytest.raises(HTTPError, match="403"):
             page = server.url("index")
@@ -79,3 +79,15 @@ def test_refresh_leaves_a_failing_notebook_as_it_was(tmp_path):
     with pytest.raises(SystemExit, match="ZeroDivisionError"):
         cli.main(["refresh", str(path)])
     assert path.read_bytes() == before
+
+
+def test_refresh_leaves_an_installed_packages_notebooks_alone(monkeypatch):
+    monkeypatch.setattr(cli, "IN_CLONE", False)
+    with pytest.raises(SystemExit, match="Name the notebooks"):
+        cli.main(["refresh"])
+
+
+def test_the_hubs_command_run_by_hand_points_to_lab(monkeypatch):
+    monkeypatch.delenv("JUPYTERHUB_API_TOKEN", raising=False)
+    with pytest.raises(SystemExit, match="bo-lecture lab"):
+        cli.main(["hub"])
