@@ -1,0 +1,121 @@
+// Draws a question or an exercise from the trait `shown` (see cards.py), and reports input.
+//
+// To Python:    {type: "choose", index}, {type: "answer", text}, {type: "more"}, {type: "again"},
+//               {type: "step", by, presenting}
+// With the page: a question, like a demo, raises "demo-ready", takes "demo-step", and raises
+//               "demo-leave" past either end
+
+const STEPS = { PageDown: 1, PageUp: -1, ArrowRight: 1, ArrowLeft: -1 };
+const SIGNS = { right: "✓", wrong: "✗" };
+
+function add(parent, tag, name, properties = {}) {
+  const element = Object.assign(document.createElement(tag), properties);
+  if (name) element.className = `card-${name}`;
+  return parent.appendChild(element);
+}
+
+// Unchanged text is left alone, or a screen reader would read it out again.
+function write(element, text = "") {
+  const unbroken = element.tagName === "PRE" ? text : text.replaceAll(" = ", "\u00a0=\u00a0");
+  if (element.textContent !== unbroken) element.textContent = unbroken;
+}
+
+function actAsScreen(model, root) {
+  const sender = Math.random();
+  const presenting = () => document.body.classList.contains("presenting");
+  const step = (by) => model.send({ type: "step", by, presenting: presenting(), sender });
+  const raise = (name, detail) => root.dispatchEvent(new CustomEvent(name, { bubbles: true, detail }));
+  const onReply = ({ leave, answers }) => answers === sender && raise("demo-leave", leave);
+  model.on("msg:custom", onReply);
+  root.addEventListener("demo-step", ({ detail }) => step(detail));
+  root.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || !STEPS[event.key]) return;
+    event.preventDefault();
+    event.stopPropagation();
+    step(STEPS[event.key]);
+  });
+  const sight = new IntersectionObserver((entries) => {
+    if (!entries.some((entry) => entry.isIntersecting)) return;
+    sight.disconnect();
+    raise("demo-ready");
+  });
+  sight.observe(root);
+  return () => (sight.disconnect(), model.off("msg:custom", onReply));
+}
+
+function render({ model, el }) {
+  const first = model.get("shown");
+  const id = `card-${Math.random().toString(36).slice(2)}`;
+  const button = (parent, textContent, message) =>
+    add(parent, "button", "button", { textContent, type: "button", onclick: () => model.send(message()) });
+  // JupyterLab would otherwise take the keys for its own shortcuts.
+  el.dataset.lmSuppressShortcuts = "true";
+  Object.assign(el, { tabIndex: -1, role: "group", ariaLabel: first.title });
+
+  const head = add(el, "div", "head");
+  add(head, "strong", "", { textContent: first.title });
+  const subtitle = add(head, "span");
+  const prompt = add(el, "div", "prompt", { id, ariaLive: "polite" });
+  const list = add(el, "div", "choices", { role: "group", ariaLive: "polite", hidden: !first.choices });
+  list.setAttribute("aria-labelledby", id);
+  const row = add(el, "form", "row");
+  if (first.box) {
+    const label = add(row, "label", "", { textContent: "Your answer" });
+    const box = add(label, "input", "", { maxLength: 60, autocomplete: "off", spellcheck: false });
+    box.setAttribute("aria-describedby", id);
+    add(row, "button", "button card-main", { textContent: "Check" });
+    row.onsubmit = (event) => (event.preventDefault(), model.send({ type: "answer", text: box.value }));
+  }
+  const verdict = add(row, "div", "verdict", { role: "status" });
+  const action = button(row, "", () => ({ type: model.get("shown").action[0] }));
+  const turns = (first.parts > 1 ? [-1, 1] : []).map((by) =>
+    button(row, by < 0 ? "Back" : "Next", () => ({ type: "step", by })),
+  );
+  turns[1]?.classList.add("card-main");
+  const detail = add(el, "pre", "detail");
+  const help = add(el, "div", "help", { ariaLive: "polite" });
+  const [hints, worked, code] = [add(help, "ol"), add(help, "div", "worked"), add(help, "pre", "code")];
+
+  // Buttons are kept from one drawing to the next, and with them the keyboard's focus.
+  function drawChoices(choices) {
+    while (list.children.length > choices.length) list.lastChild.remove();
+    choices.forEach(({ text, why, mark }, index) => {
+      let choice = list.children[index];
+      if (!choice) {
+        choice = add(list, "button", "choice", { onclick: () => model.send({ type: "choose", index }) });
+        add(choice, "span", "letter", { textContent: String.fromCharCode(65 + index) });
+        ["text", "sign", "why"].forEach((name) => add(choice, "span", name));
+      }
+      choice.dataset.mark = mark;
+      [text, SIGNS[mark], why].forEach((words, i) => write(choice.children[i + 1], words));
+    });
+  }
+
+  function draw() {
+    const shown = model.get("shown");
+    const focused = el.contains(document.activeElement) && document.activeElement;
+    el.dataset.status = shown.status;
+    write(subtitle, shown.subtitle);
+    write(prompt, shown.prompt);
+    drawChoices(shown.choices ?? []);
+    write(verdict, shown.message);
+    write(action, shown.action[1]);
+    write(detail, shown.detail);
+    write(worked, shown.worked);
+    write(code, shown.code);
+    const taken = shown.hints ?? [];
+    while (hints.children.length > taken.length) hints.lastChild.remove();
+    taken.forEach((hint, i) => write(hints.children[i] ?? add(hints, "li"), hint));
+    turns.forEach((turn, i) => (turn.ariaDisabled = shown.part === (i ? shown.parts - 1 : 0)));
+    if (focused && !focused.offsetParent) el.focus({ preventScroll: true });
+  }
+
+  // Back and Next stay within the question; only the keys leave it.
+  row.addEventListener("click", (e) => e.target.ariaDisabled === "true" && e.stopPropagation(), true);
+  draw();
+  model.on("change:shown", draw);
+  const release = first.choices && actAsScreen(model, el);
+  return () => (model.off("change:shown", draw), release?.());
+}
+
+export default { render };
