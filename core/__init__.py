@@ -39,6 +39,7 @@ from core.gaussian import (
 )
 from core.gp import GP, Evidence, Posterior, Prediction
 from core.kernels import (
+    CustomKernel,
     Kernel,
     Linear,
     Matern12,

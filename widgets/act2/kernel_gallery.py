@@ -9,12 +9,15 @@ import numpy as np
 import core
 from core.checks import Array
 from widgets import motifs
+from widgets.act2._own_gallery import beside
 from widgets.demo import (
     Button,
     Choice,
     Coordinates,
     Demo,
+    Function,
     Gesture,
+    OwnFunction,
     Pair,
     Readout,
     Slider,
@@ -94,6 +97,7 @@ class Gallery(State):
     pair: Annotated[Pair, Coordinates(X.limits, OTHER.limits)] = (0.5, 2.0)
     puzzle: int = 0  # which round of the game this is; 0 outside it
     revealed: bool = False
+    my_kernel: Annotated[OwnFunction | None, Function("x", "other")] = None
 
 
 SE_PLUS_LINEAR: dict[str, Any] = {"combine": "plus", "amplitude": 0.6**0.5, "offset_sd": 0}
@@ -198,7 +202,12 @@ def view(s: Gallery) -> View:
         middle,
         Panel("draws", X, F, prior, "Your guess" if s.puzzle else "Four draws from the prior"),
     ]
-    return View(Scene(panels, widths=(4, 5, 5)), caption(s), readouts)
+    shown = View(Scene(panels, widths=(4, 5, 5)), caption(s), readouts)
+    if s.my_kernel is None or s.puzzle:
+        return shown
+    return beside(
+        shown, title(s), s.my_kernel, s.pair, GRID, lambda k: curves(draws(k, s.seed), "belief")
+    )
 
 
 def caption(s: Gallery) -> str:
@@ -233,12 +242,14 @@ def move_other(s: Gallery, at: Gesture) -> Gallery:
 
 def show(hint: str, **settings: Any) -> Step:
     """A step that stands alone: whatever it does not set returns to the slide's state."""
-    kept = ("step", "seed", "pair")
+    kept = ("step", "seed", "pair", "my_kernel")
     return Step(hint, **{n: v for n, v in vars(Gallery(**settings)).items() if n not in kept})
 
 
 def next_puzzle(s: Gallery) -> Gallery:
-    return Gallery(step=s.step, seed=s.seed, pair=s.pair, puzzle=s.puzzle + 1)
+    return Gallery(
+        step=s.step, seed=s.seed, pair=s.pair, puzzle=s.puzzle + 1, my_kernel=s.my_kernel
+    )
 
 
 kernel_gallery = Demo(

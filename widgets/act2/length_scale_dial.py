@@ -8,11 +8,15 @@ import numpy as np
 
 import core
 from widgets import motifs
+from widgets.act2._kernel_race import race
+from widgets.act2._own_kernel import RACED, YOURS, Stretched, evidence_race
 from widgets.demo import (
     Button,
     Choice,
     Coordinates,
     Demo,
+    Function,
+    OwnFunction,
     Pairs,
     Readout,
     Slider,
@@ -46,14 +50,19 @@ class Dial(State):
     noise_sd: Annotated[float, Slider("noise sd σₑ", 0.02, 1, log=True)] = 0.1
     draws: Annotated[bool, Toggle("posterior draws")] = False
     amplitude: Annotated[float, Slider("amplitude σ₀", 0.2, 3, more=True)] = 1.0
-    kernel: Annotated[str, Choice("kernel", list(motifs.KERNELS), more=True)] = (
-        "squared exponential"
-    )
+    kernel: Annotated[
+        str, Choice("kernel", list(motifs.KERNELS), more=True, when=lambda s: not s.my_kernel)
+    ] = "squared exponential"
     seed: Annotated[int, Slider("seed of the draws", 0, 99, whole=True, more=True)] = 0
     points: Annotated[Pairs, Coordinates(X.limits, Y.limits, most=80)] = SLIDE_POINTS
+    my_kernel: Annotated[
+        OwnFunction | None, Function("x", "other", opening={"length_scale": 1})
+    ] = None
 
 
 def prior(s: Dial, length_scale: float) -> core.GP:
+    if s.my_kernel:
+        return core.GP(Stretched(s.my_kernel.function, length_scale, s.amplitude), s.noise_sd)
     return core.GP(motifs.KERNELS[s.kernel](length_scale, s.amplitude), s.noise_sd)
 
 
@@ -67,23 +76,34 @@ def sweep(unit_prior: core.GP, data: Pairs) -> tuple[core.Evidence, float, core.
 
 
 def best_length_scale(s: Dial) -> float:
+    if s.my_kernel:
+        totals = evidence_race(s.my_kernel, s.points, s.amplitude, s.noise_sd)[YOURS]
+        return (
+            RACED[totals.argmax()].clip(*DIAL.limits)
+            if np.ptp(totals) > NEGLIGIBLE
+            else s.length_scale
+        )
     along, best, _ = sweep(prior(s, 1), s.points)
     return best if np.ptp(along.total) > NEGLIGIBLE else s.length_scale
 
 
 def view(s: Dial) -> View:
     x, y = np.reshape(s.points, (-1, 2)).T
+    # The race comes first, since it explains a kernel that is no covariance.
+    totals = evidence_race(s.my_kernel, s.points, s.amplitude, s.noise_sd) if s.my_kernel else None
     posterior = prior(s, s.length_scale).condition(x, y)
     now = posterior.evidence
-    along, best, at_best = sweep(prior(s, 1), s.points)
-    decided = np.ptp(along.total) > NEGLIGIBLE
-
     draws = posterior.sample(GRID, 4, seed=s.seed) if s.draws else np.empty((0, len(GRID)))
     fit = [
         motifs.belief(GRID, posterior.predict(GRID)),
         line(GRID, draws, "belief", width=1, opacity=0.5),
         points(x, y, name="observation", drag="points", remove="points"),
     ]
+    if totals:
+        left = Panel("posterior", X, Y, fit, title="What your kernel believes", click="points")
+        return race(left, DIAL, totals, s.length_scale, float(now.total), NEGLIGIBLE)
+    along, best, at_best = sweep(prior(s, 1), s.points)
+    decided = np.ptp(along.total) > NEGLIGIBLE
     # Both terms grow with the number of points, so the axis does too.
     span = max(len(x), 4)
     evidence = Axis("log evidence", -3.7 * span, 2.6 * span)

@@ -11,9 +11,9 @@ from widgets.act3._regret_state import (
     CUMULATIVE,
     MEAN_SIMPLE,
     QUERIES,
-    RULES,
     SIMPLE,
     SPENT,
+    YOURS,
     Regrets,
     racing,
 )
@@ -43,12 +43,12 @@ ONLY_ANSWER, EVERY_TRIAL = "Only the answer counts", "Every trial counts"
 
 def results(s: Regrets, rule: str) -> Array:
     """(function, row, queries), over the functions that all rules have finished, or the first."""
-    own = s.race[RULES.index(rule) :: len(RULES)][: max(finished(s), 1)]
+    own = s.race[s.entrants.index(rule) :: len(s.entrants)][: max(finished(s), 1)]
     return np.frombuffer(b"".join(own)).reshape(-1, 4, BUDGET + 1)
 
 
 def finished(s: Regrets) -> int:
-    return min(len(s.race) // len(RULES), s.functions)
+    return min(len(s.race) // len(s.entrants), s.functions)
 
 
 def progress(s: Regrets) -> float | None:
@@ -71,12 +71,14 @@ def standings(s: Regrets, scene: Scene, key: str) -> View:
     """Who leads on each regret, for a picture that `key` explains."""
     done = finished(s)
     readouts = {"functions": Readout(done, 0)}
-    words = "All six rules get the same functions, starting points and noise."
+    words = "All the rules get the same functions, starting points and noise."
     if done:
-        means = np.array([results(s, rule)[:, SIMPLE:, s.spent].mean(axis=0) for rule in RULES])
+        means = np.array(
+            [results(s, rule)[:, SIMPLE:, s.spent].mean(axis=0) for rule in s.entrants]
+        )
         leaders = []
         for column, kind, digits in zip(means.T, ["simple", "cumulative"], [3, 1], strict=True):
-            best = RULES[column.argmin()]
+            best = s.entrants[column.argmin()]
             tied = (column == column.min()).sum() > 1
             leaders.append("a tie" if tied else best)
             color = "data" if tied else method(best)["color"]
@@ -89,23 +91,28 @@ def standings(s: Regrets, scene: Scene, key: str) -> View:
 
 
 def race(s: Regrets) -> View:
-    panels, totals = [], [results(s, rule)[:, CUMULATIVE, -1] for rule in RULES]
+    panels, totals = [], [results(s, rule)[:, CUMULATIVE, -1] for rule in s.entrants]
     # Heavy noise, or a few unlucky functions, can lift a mean over the usual top.
     high = max([30, *(10 * np.ceil(0.11 * each.mean()) for each in totals if len(each))])
     for row, key, y, title in [
         (SIMPLE, "simple", MEAN_SIMPLE, ONLY_ANSWER),
         (CUMULATIVE, "cumulative", Axis("cumulative regret", 0, high), EVERY_TRIAL),
     ]:
-        curves = [mean_curve(results(s, r)[:, row], y, **method(r), name=r, at=0.95) for r in RULES]
+        curves = [
+            mean_curve(results(s, r)[:, row], y, **method(r), name=r, at=0.95) for r in s.entrants
+        ]
         cursor = line(s.spent, y.limits, "context", width=1)
         panels.append(Panel(key, QUERIES, y, [cursor, curves], title, drag="spent"))
     return standings(s, Scene(panels), "Curves are means, and bands ± one standard error.")
 
 
 def spread(s: Regrets) -> View:
-    names = Axis(" ", -0.6, 5.8, ticks=tuple((5.0 - i, rule) for i, rule in enumerate(RULES)))
+    first = len(s.entrants) - 1.0
+    names = Axis(
+        " ", -0.6, first + 0.8, ticks=tuple((first - i, rule) for i, rule in enumerate(s.entrants))
+    )
     panels = []
-    most = round_up(max(results(s, r)[:, CUMULATIVE, -1].max(initial=50) for r in RULES))
+    most = round_up(max(results(s, r)[:, CUMULATIVE, -1].max(initial=50) for r in s.entrants))
     decades = ((1e-3, "≤ 0.001"), (0.01, "0.01"), (0.1, "0.1"), (1, "1"))
     by_answer = Axis("simple regret", 6e-4, 40, log=True, ticks=decades)
     by_trials = Axis("cumulative regret", 0, 1.2 * most, ticks=Axis(" ", 0, most).labelled_ticks())
@@ -113,7 +120,7 @@ def spread(s: Regrets) -> View:
         (SIMPLE, by_answer, 1e-3, 3, ONLY_ANSWER),
         (CUMULATIVE, by_trials, 0, 1, EVERY_TRIAL),
     ]:
-        marks = [text(x.high, 5.55, "mean", "context", side="left")]
+        marks = [text(x.high, first + 0.55, "mean", "context", side="left")]
         for height, rule in names.labelled_ticks():
             values, color = results(s, rule)[:, row, s.spent], method(rule)["color"]
             if len(values):
@@ -132,8 +139,13 @@ def spread(s: Regrets) -> View:
 
 def run_race(s: Regrets) -> Iterator[Regrets]:
     while racing(s) and finished(s) < s.functions:
-        index, turn = divmod(len(s.race), len(RULES))
+        index, turn = divmod(len(s.race), len(s.entrants))
         seed = 1000 * (s.seed + 1) + index
-        regrets = runs.regrets(seed, list(runs.rounds(RULES[turn], seed, s.noise_sd)))
+        run, rule = [], s.entrants[turn]
+        for each in runs.rounds(s.player(rule), seed, s.noise_sd):
+            run.append(each)
+            if rule == YOURS:  # it may be slow, so input gets a turn after every query
+                yield s
+        regrets = runs.regrets(seed, run)
         s = s.but(race=(*s.race, regrets.tobytes()))
         yield s

@@ -8,7 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 import core
+from core.calling import custom_scores
 from core.checks import Array
+from widgets.demo import OwnFunction
 
 BUDGET, GIVEN, MAXIMA = 30, 2, 10
 GRID = np.linspace(0, 10, 81)
@@ -53,7 +55,7 @@ def truth(seed: int, x: Array) -> Array:
 
 
 def rounds(
-    rule: str, seed: int, noise_sd: float, picks: tuple[float, ...] = ()
+    rule: str | OwnFunction, seed: int, noise_sd: float, picks: tuple[float, ...] = ()
 ) -> Iterator[core.Round[Fit]]:
     """After 0 to BUDGET queries. On one function, all rules share the start and the noise."""
     world, own = np.random.default_rng([seed, 1]), np.random.default_rng([seed, 2])
@@ -62,6 +64,9 @@ def rounds(
     def fit(x: Array, y: Array) -> Fit:
         belief = prior.condition(x, y)
         now = belief.predict(GRID)
+        if isinstance(rule, OwnFunction):
+            incumbent = core.noisy_incumbent(belief)
+            return Fit(belief, now, custom_scores(rule.function, *now, incumbent))
         return Fit(belief, now, RULES[rule](belief, now, own))
 
     search = core.search(
@@ -88,7 +93,7 @@ def regrets(seed: int, run: list[core.Round[Fit]]) -> Array:
 
 @lru_cache(maxsize=16)
 def scored_run(
-    rule: str, seed: int, noise_sd: float, picks: tuple[float, ...]
+    rule: str | OwnFunction, seed: int, noise_sd: float, picks: tuple[float, ...]
 ) -> tuple[list[core.Round[Fit]], Array]:
     run = list(rounds(rule, seed, noise_sd, picks))
     return run, regrets(seed, run)

@@ -2,18 +2,33 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated
 
 import core
+from core.calling import custom_scores
 from core.checks import Array
 from core.score_parts import improvement_terms
 from widgets.act3._five_points import GRID, SLIDE_X, Measured, X, fit, hidden, posterior_marks
-from widgets.demo import Demo, Gesture, Readout, Slider, Step, Toggle, View, edit_points, number
+from widgets.demo import (
+    Demo,
+    Function,
+    Gesture,
+    OwnFunction,
+    Readout,
+    Slider,
+    Step,
+    Toggle,
+    View,
+    edit_points,
+    number,
+)
 from widgets.plot import Axis, Marks, Panel, Scene, band, line, method, points, round_up
 
 Y = Axis("f(x)", 0, 2.2)
 # Each rule's flag has a height of its own, since two rules often agree.
-FLAGS = {"PI": 1.78, "EI": 1.94, "UCB": 2.1}
+YOURS = "your rule"
+FLAGS = {"PI": 1.78, "EI": 1.94, "UCB": 2.1, YOURS: 1.62}
 
 
 @dataclass(frozen=True)
@@ -21,19 +36,33 @@ class Rules(Measured):
     margin: Annotated[float, Slider("margin ξ", 0, 0.5)] = 0.0
     kappa: Annotated[float, Slider("UCB weight κ", 0, 5)] = 2.0
     terms: Annotated[bool, Toggle("EI's two terms")] = False
+    my_rule: Annotated[OwnFunction | None, Function("mean", "sd", "incumbent")] = None
+
+
+@lru_cache(maxsize=8)
+def own_scores(own: OwnFunction, data: Measured) -> Array:
+    """Cached, so that a rule with randomness in it measures where its flag stands."""
+    return custom_scores(own.function, *fit(data).belief, fit(data).incumbent)
 
 
 def scores(s: Rules) -> dict[str, Array]:
     _, belief, incumbent = fit(s)
+    data = Measured(length_scale=s.length_scale, measured=s.measured)
     return {
         "PI": core.probability_of_improvement(*belief, incumbent, s.margin),
         "EI": core.expected_improvement(*belief, incumbent, s.margin),
         "UCB": core.upper_confidence_bound(*belief, s.kappa),
-    }
+    } | ({YOURS: own_scores(s.my_rule, data)} if s.my_rule else {})
 
 
 def score_axis(s: Rules, rule: str) -> Axis:
     """A range that neither ξ nor κ moves."""
+    if rule == YOURS:
+        score = scores(s)[rule]
+        low = -round_up(-score.min()) if score.min() < 0 else 0.0
+        high = round_up(1.15 * score.max()) if score.max() > 0 else 0.0 if low else 1.0
+        ends = tuple((at, f"{at:g}".replace("-", "−")) for at in (low, high))
+        return Axis("yours", low, high, ticks=ends)
     low, high = 0.0, 1.0 if rule == "PI" else 3.0
     if rule == "EI":
         largest = core.expected_improvement(*fit(s).belief, fit(s).incumbent).max()
@@ -53,7 +82,7 @@ def term_marks(s: Rules) -> Marks:
 def view(s: Rules) -> View:
     now, flags, strips, readouts, picks = fit(s), [], [], {}, {}
     for rule, score in scores(s).items():
-        look, top = method(rule), score.argmax()
+        look, top = method(rule), int(score.argmax())
         color, x = look["color"], GRID[top]
         picks[rule] = top
         flags += [
@@ -69,10 +98,12 @@ def view(s: Rules) -> View:
             line(x, [0, score[top]], "chosen", width=1.5),
             points(x, score[top], "chosen", name=f"largest {rule}", click=rule),
         ]
-        title = f"Largest {rule}: {number(score[top], 3)}"
-        across = X if rule == "UCB" else X.untitled()
+        title = f"Largest {'of yours' if rule == YOURS else rule}: {number(score[top], 3)}"
+        across = X if rule == (YOURS if s.my_rule else "UCB") else X.untitled()
         strips.append(
-            Panel(rule, across, score_axis(s, rule), marks, title=title, title_color=color)
+            Panel(
+                rule.split()[0], across, score_axis(s, rule), marks, title=title, title_color=color
+            )
         )
         readouts[f"{rule} picks"] = Readout(x, color=color)
         readouts[f"f at {rule}"] = Readout(hidden(x) if s.truth else None, color="truth")
@@ -82,9 +113,9 @@ def view(s: Rules) -> View:
     )
     scene = Scene(
         [belief, *strips],
-        [f"belief {rule}" for rule in FLAGS],
+        [f"belief {strip.name}" for strip in strips],
         widths=(6, 5),
-        heights=(1, 1.8 if s.terms else 1, 1.4),
+        heights=(1, 1.8 if s.terms else 1, *[1] * (len(strips) - 3), 1.4),
     )
     return View(scene, caption(s, picks), readouts)
 
@@ -101,9 +132,10 @@ def caption(s: Rules, picks: dict[str, int]) -> str:
             f"explore term, σ φ(z), is {number(explore, 3)}. The first can be negative, but "
             "their sum, EI, never is."
         )
-    pi, ei, ucb = (f"μ = {number(mean[i])}, σ = {number(sd[i])}" for i in picks.values())
+    pi, ei, ucb, *own = (f"μ = {number(mean[i])}, σ = {number(sd[i])}" for i in picks.values())
     greedy = " With κ = 0, UCB is the mean itself: the greedy rule." if s.kappa == 0 else ""
-    return f"PI picks an input with {pi}; EI one with {ei}; UCB one with {ucb}.{greedy}"
+    yours = f" Your rule picks one with {own[0]}." if own else ""
+    return f"PI picks an input with {pi}; EI one with {ei}; UCB one with {ucb}.{yours}{greedy}"
 
 
 def follow(rule: str) -> Callable[[Rules, Gesture], Rules]:

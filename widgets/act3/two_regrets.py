@@ -15,10 +15,12 @@ from widgets.act3._regret_state import (
     SIMPLE,
     SPENT,
     SPREAD,
+    YOURS,
     Regrets,
     X,
 )
 from widgets.demo import (
+    Button,
     Demo,
     Gesture,
     Readout,
@@ -53,6 +55,7 @@ SCORES = {
     "entropy search": "information about f*",
     "GP-UCB": "μ + κσ, with κ = {kappa}",
     "Thompson": "one draw from the belief",
+    YOURS: "your rule",
 }
 
 
@@ -67,7 +70,7 @@ def height_axis(s: Regrets) -> Axis:
 
 
 def search_marks(s: Regrets) -> Marks:
-    now = runs.scored_run(s.rule, s.function, s.noise_sd, s.picks)[0][s.spent]
+    now = runs.scored_run(s.player(s.shown), s.function, s.noise_sd, s.picks)[0][s.spent]
     f = landscape(s.function)
     return [
         motifs.belief(GRID, now.belief.prediction, labelled=False),
@@ -79,8 +82,8 @@ def search_marks(s: Regrets) -> Marks:
 
 
 def single(s: Regrets) -> View:
-    run, regrets = runs.scored_run(s.rule, s.function, s.noise_sd, s.picks)
-    now, top, look = run[s.spent], landscape(s.function).max(), method(s.rule)
+    run, regrets = runs.scored_run(s.player(s.shown), s.function, s.noise_sd, s.picks)
+    now, top, look = run[s.spent], landscape(s.function).max(), method(s.shown)
     answer, asked, score = runs.answers(now)[SIMPLE], now.x[GIVEN:, None], now.belief.score
     gaps = np.hstack([truth(s.function, asked), np.full_like(asked, top)])
     marks = [
@@ -99,7 +102,7 @@ def single(s: Regrets) -> View:
         (at, f"{v:z.2g}".replace("-", "−") if at or abs(v) >= 1e-4 else "≈ 0")
         for at, v in [(0, score.min()), (1, score.max())]
     )
-    name = SCORES[s.rule].format(kappa=number(runs.kappa(s.spent), 1))
+    name = SCORES[s.shown].format(kappa=number(runs.kappa(s.spent), 1))
     panels = [
         Panel("fit", X.untitled(), height_axis(s), marks, title="Belief: μ ± 2σ of f", click="buy"),
         Panel(
@@ -118,7 +121,7 @@ def single(s: Regrets) -> View:
         so_far = regrets[row, : s.spent + 1]
         high = round_up(max(regrets[row].max(), least))
         curve = [
-            line(SPENT[: s.spent + 1], so_far, **look, width=3, name=s.rule),
+            line(SPENT[: s.spent + 1], so_far, **look, width=3, name=s.shown),
             points(s.spent, so_far[-1], look["color"]),
         ]
         y = Axis("regret", -high / 20, high)
@@ -141,15 +144,15 @@ def single(s: Regrets) -> View:
 
 
 def hand_over(s: Regrets) -> View:
-    now = runs.scored_run(s.rule, s.function, s.noise_sd, s.picks)[0][s.spent]
-    many, chosen = results(s, s.rule), runs.answers(now)
+    now = runs.scored_run(s.player(s.shown), s.function, s.noise_sd, s.picks)[0][s.spent]
+    many, chosen = results(s, s.shown), runs.answers(now)
     marks, curves, fitted = [search_marks(s)], [], height_axis(s)
     y = Axis(fitted.title, fitted.low - 1, fitted.high)
     readouts = {"functions": Readout(len(many), 0)}
     for row, (x, (name, color, dash, shape)) in enumerate(zip(chosen, ANSWERS, strict=True)):
         height = y.low + 0.35 + 0.55 * row  # a lane each, since the answers often coincide
         marks += [
-            line(x, [height, truth(s.function, x)], color, dash=dash, width=1.5),
+            line(x, np.append(height, truth(s.function, x)), color, dash=dash, width=1.5),
             points(
                 x, height, color, size=6, shape=shape, label=name, side="left" if x > 5 else "right"
             ),
@@ -173,7 +176,9 @@ def hand_over(s: Regrets) -> View:
 
 
 def bought(s: Regrets) -> list[float]:
-    return list(runs.scored_run(s.rule, s.function, s.noise_sd, s.picks)[0][s.spent].x[GIVEN:])
+    return list(
+        runs.scored_run(s.player(s.shown), s.function, s.noise_sd, s.picks)[0][s.spent].x[GIVEN:]
+    )
 
 
 def buy(s: Regrets, at: Gesture) -> Regrets:
@@ -205,12 +210,16 @@ two_regrets = Demo(
     view=view,
     steps=[
         Step("Drag along a regret panel to spend queries, or click the belief to choose your own."),
-        *(Step(hint, rule=rule, spent=BUDGET, picks=()) for rule, hint in HINTS.items()),
-        Step("One run proves little. Here are all six rules on many functions.", spent=BUDGET),
+        *(
+            Step(hint, rule=rule, mine=rule == "EI", spent=BUDGET, picks=())
+            for rule, hint in HINTS.items()
+        ),
+        Step("One run proves little. Here are all the rules on many functions.", spent=BUDGET),
         Step("The runs behind those means. Lower the queries spent, or change the noise."),
         Step(
             "What do you hand over at the end? Raise the noise, then try another rule.",
             rule="knowledge gradient",
+            mine=True,
         ),
     ],
     presets={
@@ -220,5 +229,12 @@ two_regrets = Demo(
         "Heavy noise": {"step": HAND_OVER, "noise_sd": 1},
     },
     gestures={"buy": buy, "give_back": give_back, "spent": set_x("spent")},
+    buttons=[
+        Button(
+            "Race it",
+            lambda s: s.but(step=RACE, spent=BUDGET),
+            lambda s: s.my_rule is not None and s.step < RACE,
+        )
+    ],
     work=run_race,
 )

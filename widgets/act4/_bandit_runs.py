@@ -1,6 +1,7 @@
 """The nine rules, and the many ten-armed bandits that `bandit_regret` plays them on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,10 +10,13 @@ from numpy.typing import NDArray
 
 from core import bandits
 from core.checks import Array
+from widgets.demo import OwnFunction
 
 ARMS, LOWEST, HIGHEST = 10, 0.15, 0.95
 # Work is done so many pulls at a time, and a curve has so many corners after the origin.
 PIECE, CORNERS = 200, 100
+# A reader's rule is called once a run and pull. Input gets a turn after about so many calls.
+CALLS = 400
 
 # Each can be called with its one setting, or with none for its default.
 RULES: dict[str, Callable[..., bandits.Rule]] = {
@@ -26,6 +30,13 @@ RULES: dict[str, Callable[..., bandits.Rule]] = {
     "pursuit": bandits.Pursuit,
     "policy gradient": bandits.PolicyGradient,
 }
+
+
+@dataclass(frozen=True)
+class Yours(bandits.Custom):
+    """`handed` tells this rule from the same function's earlier trials."""
+
+    handed: OwnFunction
 
 
 class SlideDice(bandits.Dice):
@@ -95,14 +106,34 @@ class Trial:
         )
         self._regret = [np.zeros((world.runs, 1))]
         self._arms: list[NDArray[np.int8]] = []
+        self._begun: list[bandits.History] = []  # the parts of an unfinished piece
+        self._failure: Exception | None = None
+        self._stride = max(CALLS // world.runs, 1) if isinstance(rule, Yours) else PIECE
+
+    def play(self, pieces: int) -> Iterator[None]:
+        """Play up to so many pieces, pausing wherever one is unfinished."""
+        every = self.world.pulls // CORNERS
+        while len(self._arms) < pieces:
+            if self._failure:  # it struck in mid-pull, so the game cannot go on
+                raise self._failure
+            left = PIECE - sum(part.arms.shape[1] for part in self._begun)
+            try:
+                self._begun.append(self.bandit.play(min(self._stride, left)))
+            except Exception as error:
+                self._failure = error
+                raise
+            if left > self._stride:
+                yield
+                continue
+            arms, _, regret = map(np.hstack, zip(*self._begun, strict=True))
+            self._regret.append(regret[:, every - 1 :: every].copy())
+            self._arms.append(arms.astype(np.int8))
+            self._begun = []
 
     def regret(self, pieces: int) -> Array:
         """(runs, corners so far), at `world.times`."""
-        every = self.world.pulls // CORNERS
-        while len(self._regret) <= pieces:
-            history = self.bandit.play(PIECE)
-            self._regret.append(history.regret[:, every - 1 :: every].copy())
-            self._arms.append(history.arms.astype(np.int8))
+        for _ in self.play(pieces):
+            pass
         return np.hstack(self._regret[: pieces + 1])
 
     def arms(self, run: int, pieces: int) -> NDArray[np.int8]:

@@ -6,11 +6,12 @@ from typing import Annotated, NamedTuple
 
 from core.bandits import Rule
 from core.checks import Array
-from widgets.act4._bandit_runs import RULES, World, trial
-from widgets.demo import Choice, Result, Slider, State, Toggle
+from widgets.act4._bandit_runs import RULES, World, Yours, trial
+from widgets.demo import Choice, Function, OwnFunction, Result, Slider, State, Toggle
 from widgets.plot import Axis
 
 DIAL, DUEL, ONE_RUN, ALL = "one rule's dial", "two rules", "one run", "all nine"
+YOURS = "your rule"
 STEP_SIZES = {"1/n": None, "0.02": 0.02, "0.05": 0.05, "0.1": 0.1, "0.3": 0.3}
 # Trials that the state remembers. More than this are cached, so a view seldom has to replay one.
 REMEMBERED = 24
@@ -50,10 +51,19 @@ def _showing(*pictures: str) -> Callable[["Contest"], bool]:
     return lambda s: s.picture in pictures
 
 
+def _paired(s: "Contest") -> bool:
+    return s.picture in (DUEL, ONE_RUN)
+
+
 @dataclass(frozen=True)
 class Contest(State):
     rule: Annotated[str, Choice("rule", list(RULES))] = "ε-greedy"
-    rival: Annotated[str, Choice("against", list(RULES), when=_showing(DUEL, ONE_RUN))] = "ε-greedy"
+    rival: Annotated[
+        str, Choice("against", list(RULES), when=lambda s: _paired(s) and s.opponent != YOURS)
+    ] = "ε-greedy"
+    mine: Annotated[
+        bool, Toggle("against your rule", when=lambda s: _paired(s) and s.my_rule is not None)
+    ] = True
     start: Annotated[float, _slider("optimistic")] = 2.0
     kappa: Annotated[float, _slider("UCB")] = 0.3
     epsilon: Annotated[float, _slider("ε-greedy")] = 0.1
@@ -75,11 +85,24 @@ class Contest(State):
         tuple[tuple[Rule, int], ...],
         Result(of=["step", "pulls", "runs", "drift", "step_size", "random_ties", "seed"]),
     ] = ()
+    # It opens on the ranking, with few runs, since a rule in plain Python is slow.
+    my_rule: Annotated[
+        OwnFunction | None,
+        Function("estimates", "counts", "t", "rng", opening={"step": 5, "runs": 30}),
+    ] = None
+
+    @property
+    def entrants(self) -> list[str]:
+        return [*RULES, YOURS] if self.my_rule else list(RULES)
+
+    @property
+    def opponent(self) -> str:
+        return YOURS if self.my_rule and self.mine else self.rival
 
     @property
     def adjustable(self) -> list[str]:
-        if self.picture in (DUEL, ONE_RUN):
-            return [self.rule, self.rival]
+        if _paired(self):
+            return [self.rule, self.opponent]
         return [self.rule]
 
     @property
@@ -96,6 +119,8 @@ class Contest(State):
         return getattr(self, KNOBS[name].field) if name in KNOBS else 0.0
 
     def player(self, name: str) -> Rule:
+        if self.my_rule and name == YOURS:
+            return Yours(self.my_rule.function, self.my_rule)
         return RULES[name](self.setting(name)) if name in KNOBS else RULES[name]()
 
     def sweep(self) -> list[Rule]:
@@ -107,7 +132,7 @@ class Contest(State):
         """The trials that the picture needs, the chosen rule's first."""
         if self.picture == DIAL:
             return list(dict.fromkeys([self.sweep()[-1], *self.sweep()]))
-        others = list(RULES) if self.picture == ALL else [self.rival]
+        others = self.entrants if self.picture == ALL else [self.opponent]
         return list(dict.fromkeys(map(self.player, [self.rule, *others])))
 
     def pieces(self, rule: Rule) -> int:
@@ -131,7 +156,8 @@ def work(s: Contest) -> Iterator[Contest]:
     wanted = s.wanted()
     for rule in wanted:
         for pieces in range(s.pieces(rule) + 1, s.world.pieces + 1):
-            trial(rule, s.world).regret(pieces)
+            for _ in trial(rule, s.world).play(pieces):
+                yield s
             played = sorted((dict(s.played) | {rule: pieces}).items(), key=lambda p: p[0] in wanted)
             s = s.but(played=tuple(played[-REMEMBERED:]))
             yield s

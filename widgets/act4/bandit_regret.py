@@ -6,8 +6,8 @@ import numpy as np
 
 from core import bandits
 from core.checks import Array
-from widgets.act4._bandit_runs import ARMS, RULES, chances, trial
-from widgets.act4._bandit_state import ALL, DIAL, DUEL, KNOBS, ONE_RUN, Contest, work
+from widgets.act4._bandit_runs import ARMS, chances, trial
+from widgets.act4._bandit_state import ALL, DIAL, DUEL, KNOBS, ONE_RUN, YOURS, Contest, work
 from widgets.demo import Demo, Gesture, Readout, Step, View, number
 from widgets.plot import (
     Axis,
@@ -106,7 +106,7 @@ def dial(s: Contest) -> View:
 
 
 def duel(s: Contest) -> View:
-    names = s.rule, s.rival
+    names = s.rule, s.opponent
     regrets = [s.regret(s.player(name)) for name in names]
     spreads = [np.percentile(each, [10, 90], axis=0) for each in regrets]
     y = regret_axis("cumulative regret", 0.02 * s.pulls, *spreads)
@@ -123,27 +123,29 @@ def duel(s: Contest) -> View:
     words, share, ahead = PLAYING, None, None
     if own is not None and rival is not None:
         share = 100 * (own < rival).mean()
-        for won, name in [(own < rival, s.rule), (own >= rival, s.rival)]:
+        for won, name in [(own < rival, s.rule), (own >= rival, s.opponent)]:
             marks.append(points(rival[won], own[won], method(name)["color"], size=3, opacity=0.7))
         marks.append(text(top, 0.06 * top, f"{s.rule} wins", method(s.rule)["color"], side="left"))
-        marks.append(text(0, 0.94 * top, f"{s.rival} wins", method(s.rival)["color"], side="right"))
+        marks.append(
+            text(0, 0.94 * top, f"{s.opponent} wins", method(s.opponent)["color"], side="right")
+        )
         words = (
             f"Mean regret: {number(own.mean(), 0)} for {titled(s, s.rule)}, and "
-            f"{number(rival.mean(), 0)} for {titled(s, s.rival)}. The first does better on "
+            f"{number(rival.mean(), 0)} for {titled(s, s.opponent)}. The first does better on "
             f"{(own < rival).sum()} of {s.runs} bandits."
         )
         if own.mean() < rival.mean():
             behind = regrets[0].mean(axis=0) >= regrets[1].mean(axis=0)
             ahead = s.world.times[np.flatnonzero(behind)[-1] + 1]
             words += f" Its mean stays lower from about pull {ahead:,.0f}."
-    axes = (Axis(f"regret of {name}", 0, top) for name in (s.rival, s.rule))
+    axes = (Axis(f"regret of {name}", 0, top) for name in (s.opponent, s.rule))
     panels = [
         over_time(s, y, curves, "Mean, and the middle 80% of runs"),
         Panel("pairs", next(axes), next(axes), marks, "Each dot is one bandit"),
     ]
     readouts = {
         "final regret": Readout(mean_final(s, s.player(s.rule)), 1, method(s.rule)["color"]),
-        "rival's": Readout(mean_final(s, s.player(s.rival)), 1, method(s.rival)["color"]),
+        "rival's": Readout(mean_final(s, s.player(s.opponent)), 1, method(s.opponent)["color"]),
         "bandits won": Readout(share, 0, unit="%"),
         "ahead from pull": Readout(ahead, 0),
     }
@@ -159,7 +161,7 @@ def one_run(s: Contest) -> View:
     x = Axis("pulls", 0, 1.16 * s.pulls, ticks=Axis(" ", 0, s.pulls).labelled_ticks())
     panels: list[Panel] = []
     readouts, totals = {}, []
-    for key, name in [("final regret", s.rule), ("rival's", s.rival)]:
+    for key, name in [("final regret", s.rule), ("rival's", s.opponent)]:
         rule, color = s.player(name), method(name)["color"]
         rows = rank[trial(rule, s.world).arms(run, s.pieces(rule))]
         cells, pulls = np.unique(np.arange(len(rows)) // width * ARMS + rows, return_counts=True)
@@ -176,7 +178,7 @@ def one_run(s: Contest) -> View:
     words = f"Bandit {run + 1}. The thicker a row, the more that arm was being pulled."
     if s.progress is None:
         own, rival = (each[: ARMS // 2].sum() for each in totals)
-        words += f" The lower five get {own:,} pulls from {s.rule} and {rival:,} from {s.rival}."
+        words += f" The lower five get {own:,} pulls from {s.rule} and {rival:,} from {s.opponent}."
         if isinstance(rule := s.player(s.rule), bandits.UCB):
             bonus = rule.bonus(totals[0][0], s.pulls)
             words += (
@@ -187,15 +189,20 @@ def one_run(s: Contest) -> View:
 
 
 def all_nine(s: Contest) -> View:
-    means = {name: s.regret(s.player(name)).mean(axis=0) for name in RULES}
+    means = {name: s.regret(s.player(name)).mean(axis=0) for name in s.entrants}
     y = regret_axis("cumulative regret", 0.1 * s.pulls, *means.values())
-    curves = [curve(s, each, name, name if name == s.rule else "") for name, each in means.items()]
-    finals = {name: each for name in RULES if (each := s.finals(s.player(name))) is not None}
-    order = sorted(RULES, key=lambda name: finals[name].mean() if name in finals else np.inf)
+    curves = [
+        curve(s, each, name, name if name in (s.rule, YOURS) else "")
+        for name, each in means.items()
+    ]
+    finals = {name: each for name in s.entrants if (each := s.finals(s.player(name))) is not None}
+    order = sorted(s.entrants, key=lambda name: finals[name].mean() if name in finals else np.inf)
     spreads = {name: np.percentile(each, [10, 90]) for name, each in finals.items()}
     top = regret_axis(" ", y.high, *means.values(), *spreads.values())
     x = Axis("final regret", -0.2 * top.high, 1.22 * top.high, ticks=top.labelled_ticks())
-    rows = Axis(" ", -8.6, 0.6, ticks=tuple((-float(i), name) for i, name in enumerate(order)))
+    rows = Axis(
+        " ", 0.4 - len(order), 0.6, ticks=tuple((-float(i), name) for i, name in enumerate(order))
+    )
     marks = []
     for row, name in rows.labelled_ticks():
         color = method(name)["color"]
@@ -214,13 +221,19 @@ def all_nine(s: Contest) -> View:
             f"{s.step_size}, the lowest mean regret is that of {titled(s, order[0])}, and the "
             f"highest that of {titled(s, order[-1])}. Other settings give other rankings."
         )
+        if s.my_rule:
+            ahead = sum(each.mean() < finals[YOURS].mean() for each in finals.values())
+            words += f" Yours is number {ahead + 1} of {len(order)}."
     panels = [
         over_time(s, y, curves, f"Mean over {s.runs} bandits"),
         Panel("ranking", x, rows, marks, "Mean, and the middle 80% of runs"),
     ]
     own = Readout(mean_final(s, s.player(s.rule)), 1, method(s.rule)["color"])
     least = Readout(finals[order[0]].mean() if s.progress is None else None, 1)
-    return View(Scene(panels, widths=(5, 6)), words, {"final regret": own, "lowest": least})
+    readouts = {"final regret": own, "lowest": least}
+    if s.my_rule:
+        readouts[YOURS] = Readout(mean_final(s, s.player(YOURS)), 1)
+    return View(Scene(panels, widths=(5, 6)), words, readouts)
 
 
 def turn(s: Contest, at: Gesture) -> Contest:
@@ -236,12 +249,15 @@ bandit_regret = Demo(
     steps=[
         Step("Drag along the right panel to change ε. What goes wrong at each end?"),
         Step("UCB explores where it is unsure. Its weight κ has a best value too.", rule="UCB"),
-        Step("The textbook's UCB has κ = 1. Does it beat ε = 0.1?", picture=DUEL, kappa=1),
+        Step(
+            "The textbook's UCB has κ = 1. Does it beat ε = 0.1?", picture=DUEL, kappa=1, mine=False
+        ),
         Step("One run shows why. Lower κ, and watch the poor arms.", picture=ONE_RUN),
         Step("Now 20,000 pulls. One curve bends; the other does not.", picture=DUEL, pulls=20000),
         Step(
             "All nine rules, with ties broken at random. Choose a rule to tune it.",
             picture=ALL,
+            mine=True,
             pulls=1000,
             random_ties=True,
         ),

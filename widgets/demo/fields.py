@@ -3,6 +3,7 @@
 A field declares its kind beside its type: `noise: Annotated[float, Slider("noise σ", 0, 1)] = 0.1`.
 """
 
+import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
@@ -126,6 +127,42 @@ class Result(Field):
 
     def __init__(self, *, of: Sequence[str]) -> None:
         self.of = of
+
+
+@dataclass(frozen=True, eq=False)
+class OwnFunction:
+    """A reader's function as it was handed over once. It equals only itself, so no cache can
+    answer for it from an earlier time, when a global that the function reads may have differed."""
+
+    function: Callable[..., Any]
+
+
+class Function(Field):
+    """A reader's function of these arguments, or None. It has no control, and presets keep it.
+
+    A demo that is opened with one takes the `opening` settings, unless it is given others.
+    """
+
+    def __init__(self, *arguments: str, opening: dict[str, Any] | None = None) -> None:
+        self.arguments = arguments
+        self.opening = opening or {}
+
+    def check(self, name: str, value: Any) -> OwnFunction | None:
+        if value is None:
+            return None
+        function = value.function if isinstance(value, OwnFunction) else value
+        wanted = f"{name} must be a function of ({', '.join(self.arguments)})"
+        if not callable(function) or isinstance(function, type):
+            raise TypeError(f"{wanted}, got {function!r}. Pass its name, without calling it")
+        try:
+            signature = inspect.signature(function)
+        except ValueError:  # some built-in functions declare none
+            return OwnFunction(function)
+        try:
+            signature.bind(*self.arguments)
+        except TypeError:
+            raise TypeError(f"{wanted}, but this one takes {signature}") from None
+        return OwnFunction(function)
 
 
 def _frozen(value: Any) -> Any:

@@ -17,7 +17,7 @@ from typing import (
 )
 
 from core import checks
-from widgets.demo.fields import Field, Result
+from widgets.demo.fields import Field, Function, Result
 from widgets.plot import Scene
 
 if TYPE_CHECKING:
@@ -156,6 +156,9 @@ class Demo(Generic[S]):
     def __call__(self, **settings: Any) -> "DemoWidget":
         from widgets.demo.widget import DemoWidget
 
+        for name, kind in field_kinds(self.state).items():
+            if isinstance(kind, Function) and settings.get(name) is not None:
+                settings = kind.opening | settings
         return DemoWidget(self, self.changed(self.state, settings))
 
     def __repr__(self) -> str:
@@ -173,6 +176,12 @@ class Demo(Generic[S]):
         """Apply settings. A new `step` comes first, so the others win over what it sets."""
         rest = dict(settings)
         return self.at_step(state, rest.pop("step", state.step)).but(**rest)
+
+    def at_preset(self, state: S, settings: Mapping[str, Any]) -> S:
+        """The slide's state with these settings, and with any function of the reader's."""
+        kinds = field_kinds(state)
+        own = {n: getattr(state, n) for n, kind in kinds.items() if isinstance(kind, Function)}
+        return self.changed(replace(self.state, **own), settings)
 
     def at_step(self, state: S, step: int) -> S:
         """Move to a step, in either direction. Settings that no step in between makes are kept."""
