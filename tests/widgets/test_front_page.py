@@ -29,7 +29,7 @@ def test_the_catalog_follows_the_notebook_and_puts_absent_demos_last(tmp_path, m
 
 def test_every_act_has_a_picture_and_every_demo_a_link():
     entries = catalog.entries()
-    cards = re.findall(r'href="(\w+)\.ipynb"[^>]*><img src="data:', front_page.acts().html)
+    cards = re.findall(r'href="(\w+)\.ipynb"[^>]*><div><img src="data:', front_page.acts().html)
     assert cards == list(dict.fromkeys(entry.act.notebook for entry in entries))
     links = re.findall(r'href="(\w+)\.ipynb#(\w+)"', front_page.slide_table().html)
     assert sorted(links) == sorted((entry.act.notebook, entry.name) for entry in entries)
