@@ -63,6 +63,7 @@ from core.multiobjective import (
     probability_of_hypervolume_improvement,
 )
 from core.no_regret import gp_ucb_kappa, thompson_sample
+from core.optimizer import Choice, Exhausted, Integer, Optimizer, Real, Trial, optimize
 from core.pareto import hypervolume, improving_boxes, is_pareto, pareto_front
 from core.regret import cumulative_regret, simple_regret
 from core.safe import SafeSets, safe_sets

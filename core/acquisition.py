@@ -32,11 +32,7 @@ def log_expected_improvement(
     mean: ArrayLike, sd: ArrayLike, incumbent: ArrayLike, margin: ArrayLike = 0.0
 ) -> Array:
     """log EI, finite far past where EI underflows. It is -inf only where no gain is possible."""
-    gap, sd = _gain(mean, sd, incumbent, margin)
-    t = _sds_short(gap, sd)
-    with np.errstate(divide="ignore"):
-        tail = np.log(sd) - t**2 / 2 + np.log(normal.density(0) * normal.shortfall(t))
-        return np.where(gap < 0, tail, np.log(normal.expected_positive_part(gap, sd)))
+    return normal.log_positive_part(*_gain(mean, sd, incumbent, margin))[0]
 
 
 def upper_confidence_bound(mean: ArrayLike, sd: ArrayLike, kappa: ArrayLike = 2.0) -> Array:
@@ -77,16 +73,12 @@ def improvement_slopes(
 ) -> dict[str, tuple[Array, Array]]:
     """(∂/∂μ, ∂/∂σ) of "PI", "EI" and "log EI". UCB's are (1, κ). See `input_gradient`."""
     gap, sd = _gain(mean, sd, incumbent, margin)
-    z, t = normal.z_score(gap, sd), _sds_short(gap, sd)
-    chance, density = normal.probability_positive(gap, sd), normal.density(z)
-    # Under the incumbent, EI and both its slopes share a factor φ(z), which may underflow.
-    behind = gap < 0
-    gain = np.where(behind, sd * normal.shortfall(t), normal.expected_positive_part(gap, sd))
-    by_mean, by_sd = np.where(behind, normal.mills_ratio(t), chance), np.where(behind, 1, density)
+    z = normal.z_score(gap, sd)
+    density = normal.density(z)
     return {
-        "PI": (_ratio(density, sd), _ratio(-z * density, sd)),
-        "EI": (chance, density),
-        "log EI": (_ratio(by_mean, gain), _ratio(by_sd, gain)),
+        "PI": (normal.ratio(density, sd), normal.ratio(-z * density, sd)),
+        "EI": (normal.probability_positive(gap, sd), density),
+        "log EI": normal.log_positive_part(gap, sd)[1:],
     }
 
 
@@ -94,16 +86,6 @@ def input_gradient(slopes: tuple[ArrayLike, ArrayLike], gradients: tuple[Array, 
     """The chain rule: a score's (m, d) gradient in x, from its slopes and `Posterior.gradients`."""
     by_mean, by_sd = (checks.finite("slopes", slope)[..., None] for slope in slopes)
     return by_mean * gradients[0] + by_sd * gradients[1]
-
-
-def _ratio(top: Array, bottom: Array) -> Array:
-    """top / bottom, and zero where a certain belief leaves the score flat."""
-    return np.divide(top, bottom, np.zeros(np.shape(top + bottom)), where=bottom > 1e-300)
-
-
-def _sds_short(gap: Array, sd: Array) -> Array:
-    """-z under the incumbent, and 0 elsewhere. Unlike `z_score`, it goes far into the tail."""
-    return np.maximum(-gap, 0) / np.maximum(sd, 1e-100 * np.abs(gap) + 1e-300)
 
 
 def _gain(

@@ -41,7 +41,7 @@ def max_value_entropy(
     noise_sd = checks.single("noise_sd", checks.non_negative("noise_sd", noise_sd))
 
     gamma = normal.z_score(maxima - mean, sd)
-    hazard = 1 / normal.mills_ratio(-gamma)  # φ(γ) / Φ(γ)
+    hazard = 1 / normal.mills_ratio(-np.minimum(gamma, 35))  # φ(γ) / Φ(γ), short of overflow
     rho, blur = np.ones_like(sd), np.zeros_like(gamma)
     if noise_sd:
         spread = np.hypot(sd, noise_sd)

@@ -10,6 +10,7 @@ Slide 19 says μ = kᵀ C⁻¹ y and σ² = k(at, at) - kᵀ C⁻¹ k. With v = 
 μ = vᵀ w and σ² = k(at, at) - vᵀ v, so predicting inverts no matrix.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -96,16 +97,33 @@ class Posterior:
 
     def gradients(self, at: ArrayLike) -> Prediction:
         """∂mean/∂x and ∂sd/∂x, each (m, d). Where the sd is zero, so is its gradient."""
+        (mean, _), chain = self.linearize(checks.points("at", at, self._inputs))
+        zeros, ones = np.zeros(len(mean)), np.ones(len(mean))
+        return Prediction(chain(ones, zeros), chain(zeros, ones))
+
+    def linearize(self, at: Array) -> tuple[Prediction, Callable[[Array, Array], Array]]:
+        """The prediction at inputs that are already checked, and the chain rule there.
+
+        That takes a score's slopes in the mean and the sd, and gives its (m, d) gradient in x.
+        """
         kernel = self.prior.kernel
-        at, v = self._whiten(at)
-        of_mean, of_variance = np.zeros(at.shape), kernel.variance_gradient(at)
-        if v.size:
-            of_mean = kernel.input_gradient(
-                self.x, at, np.broadcast_to(self.alpha[:, None], v.shape)
-            )
-            of_variance -= 2 * kernel.input_gradient(self.x, at, solve_upper(self.L, v))
-        sd = self._sd(at, v)[:, None]
-        return Prediction(of_mean, np.divide(of_variance, 2 * sd, np.zeros(at.shape), where=sd > 0))
+        v = solve_lower(self.L, kernel.matrix(self.x, at)) if self.w.size else kernel(self.x, at)
+        sd = self._sd(at, v)
+
+        def chain(by_mean: Array, by_sd: Array) -> Array:
+            by_variance = by_sd / np.where(sd > 0, 2 * sd, np.inf)
+            gradient = by_variance[:, None] * kernel.variance_gradient(at)
+            if not v.size:
+                return gradient
+            by_k = self.alpha[:, None] * by_mean - 2 * by_variance * solve_upper(self.L, v)
+            return gradient + kernel.input_gradient(self.x, at, by_k)
+
+        return Prediction(self.prior.mean + self.w @ v, sd), chain
+
+    def leave_one_out(self) -> Prediction:
+        """Each observation as the others predict it, with its noise included in the sd."""
+        precision = np.square(solve_lower(self.L, np.eye(len(self.y)))).sum(axis=0)
+        return Prediction(self.y - self.alpha / precision, precision**-0.5)
 
     def weights(self, at: ArrayLike) -> Array:
         """C⁻¹ k, (n, m): what each observation counts for in the mean at each input."""
@@ -145,20 +163,26 @@ class Posterior:
         """α = C⁻¹ y, so that μ = kᵀ α."""
         return solve_upper(self.L, self.w[:, None])[:, 0]
 
+    @property
+    def _inputs(self) -> int | None:
+        return self.x.shape[1] if len(self.x) else None
+
     def _sd(self, at: Array, v: Array) -> Array:
         variance = self.prior.kernel.variances(at) - np.einsum("nm,nm->m", v, v)
         return np.sqrt(np.maximum(variance, 0))
 
     def _whiten(self, at: ArrayLike) -> tuple[Array, Array]:
-        at = checks.points("at", at, self.x.shape[1] if len(self.x) else None)
+        at = checks.points("at", at, self._inputs)
         return at, solve_lower(self.L, self.prior.kernel(self.x, at))
 
 
 def noisy_cholesky(K: Array, noise_sd: float | Array) -> Array:
     """L for C = K + σₑ² I, with one σₑ or one for each row. Leading axes of K are a batch."""
     floor = NOISE_FLOOR * K.max(initial=1e-290)
+    C = K.copy()
+    np.einsum("...ii->...i", C)[...] += np.maximum(noise_sd**2, floor)
     try:
-        return np.linalg.cholesky(K + np.maximum(noise_sd**2, floor) * np.eye(K.shape[-1]))
+        return np.asarray(np.linalg.cholesky(C), dtype=float)
     except np.linalg.LinAlgError as error:
         raise ValueError(
             "the covariance matrix is not positive definite: "

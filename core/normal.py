@@ -5,12 +5,13 @@ Arguments are not checked here, and `gap` may be -inf.
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import erfcx, ndtr
+from scipy.special import erfcx, log_ndtr, ndtr
 
 from core.checks import Array
 
 # Past this many sds the density underflows, so nothing changes further out.
 FAR = 40.0
+LOG_ROOT_TWO_PI = np.log(2 * np.pi) / 2
 
 
 def density(z: ArrayLike) -> Array:
@@ -47,7 +48,36 @@ def expected_positive_part(gap: Array, sd: Array) -> Array:
 def shortfall(t: Array) -> Array:
     """1 - t Φ(-t) / φ(t), for t ≥ 0. Far out that cancels, and its series takes over."""
     direct = 1 - t * mills_ratio(t)
-    if np.all(t <= 100):
+    if np.asarray(t <= 100).all():
         return direct
     u = np.maximum(t, 100) ** -2
     return np.where(t > 100, u * (1 - 3 * u + 15 * u**2 - 105 * u**3), direct)
+
+
+def log_positive_part(gap: Array, sd: Array) -> tuple[Array, Array, Array]:
+    """log E[max(Y, 0)], and its slopes in gap and in sd. It is finite far into the tail.
+
+    Below zero the expectation and both its slopes share a factor φ(z), which may underflow.
+    """
+    size, behind = np.abs(gap), gap < 0
+    t = size / np.maximum(sd, 1e-100 * size + 1e-300)
+    log_density = -0.5 * t * t - LOG_ROOT_TWO_PI
+    tail, mills = sd * shortfall(t), mills_ratio(t)
+    phi = np.exp(log_density)
+    gain = np.where(behind, tail, gap + phi * tail)
+    with np.errstate(divide="ignore"):
+        value = np.log(gain) + behind * log_density
+    by_gap, by_sd = np.where(behind, mills, 1 - phi * mills), np.where(behind, 1, phi)
+    return value, ratio(by_gap, gain), ratio(by_sd, gain)
+
+
+def log_probability_positive(gap: Array, sd: Array) -> tuple[Array, Array, Array]:
+    """log P(Y > 0), and its slopes in gap and in sd, for sd > 0."""
+    z = gap / sd
+    by_gap = 1 / (sd * mills_ratio(np.maximum(-z, -30)))
+    return log_ndtr(z), by_gap, -z * by_gap
+
+
+def ratio(top: Array, bottom: Array) -> Array:
+    """top / bottom, and zero where a certain belief leaves a score flat."""
+    return top / np.where(bottom > 1e-300, bottom, np.inf)

@@ -1,7 +1,9 @@
 """Kernels that depend on distance alone. r is the distance from x to x', in length scales."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -36,10 +38,10 @@ class Radial(Kernel):
 
     def squared_distances(self, a: Array, b: Array) -> Array:
         # Differences, not |a|² + |b|² - 2ab: that loses close points far from the origin.
-        r2 = np.zeros((len(a), len(b)))
-        for column, scale in enumerate(self._scales(a)):
-            r2 += np.square(np.subtract.outer(a[:, column], b[:, column]) / scale)
-        return r2
+        scales = self._scales(a)
+        if a.shape[1] == 1:
+            return np.square((a - b.T) / scales)
+        return _cdist()((a - a[:1]) / scales, (b - a[:1]) / scales, "sqeuclidean")
 
     def matrix(self, a: Array, b: Array) -> Array:
         return self.amplitude**2 * self.correlation(self.squared_distances(a, b))
@@ -58,30 +60,38 @@ class Radial(Kernel):
 
     def parameter_gradient(self, a: Array, W: Array) -> Array:
         r2 = self.squared_distances(a, a)
-        M = W * self.slope(r2)
-        u = (a - a.mean(axis=0)) / self._scales(a)
-        # ∂r²/∂log ℓ = -2 (uᵢ - uⱼ)² for each input, expanded so that the sum is a matrix product.
-        by_input = -4 * (M.sum(axis=0) @ u**2 - (u * (M @ u)).sum(axis=0))
+        by_input = self.scale_gradient(a, W, r2)
         by_scale = by_input if self._ard else by_input.sum()
         return self.amplitude**2 * np.append(by_scale, 2 * (W * self.correlation(r2)).sum())
 
+    def scale_gradient(self, a: Array, W: Array, r2: Array) -> Array:
+        """Σᵢⱼ Wᵢⱼ ∂correlation/∂log ℓ for each input, given a's own squared distances."""
+        M = W * self.slope(r2)
+        u = (a - a[0]) / self._scales(a)
+        # ∂r²/∂log ℓ = -2 (uᵢ - uⱼ)² for each input, expanded so that the sum is a matrix product.
+        return -4 * (M.sum(axis=0) @ u**2 - (u * (M @ u)).sum(axis=0))
+
     def input_gradient(self, a: Array, b: Array, W: Array) -> Array:
         M = W * self.slope(self.squared_distances(a, b))
-        center = a.mean(axis=0)
-        offsets = M.sum(axis=0)[:, None] * (b - center) - M.T @ (a - center)
+        offsets = M.sum(axis=0)[:, None] * (b - a[0]) - M.T @ (a - a[0])
         return 2 * self.amplitude**2 * offsets / np.square(self._scales(a))
 
     @property
     def _ard(self) -> bool:
         return isinstance(self.length_scale, tuple)
 
-    def _scales(self, a: Array) -> tuple[float, ...]:
-        scales, inputs = self.length_scale, a.shape[1]
-        if not isinstance(scales, tuple):
-            return (scales,) * inputs
-        if len(scales) != inputs:
+    def _scales(self, a: Array) -> Array:
+        scales, inputs = np.array(self.length_scale), a.shape[1]
+        if scales.ndim and len(scales) != inputs:
             raise ValueError(f"length_scale has {len(scales)} entries for {inputs} inputs")
         return scales
+
+
+@cache
+def _cdist() -> Callable[[Array, Array, str], Array]:
+    from scipy.spatial.distance import cdist  # slow to import, and one input does without
+
+    return cdist
 
 
 class SquaredExponential(Radial):
@@ -98,12 +108,13 @@ class Matern52(Radial):
     """k = σ₀² (1 + √5 r + 5r²/3) exp(-√5 r): twice differentiable."""
 
     def correlation(self, r2: Array) -> Array:
-        s = np.sqrt(5 * r2)
-        return (1 + s + s * s / 3) * np.exp(-s)
+        # Written so that NumPy reuses its temporaries: the optimiser's fit spends its time here.
+        m = np.sqrt(r2) * -(5**0.5)
+        return ((m / 3 - 1) * m + 1) * np.exp(m)
 
     def slope(self, r2: Array) -> Array:
-        s = np.sqrt(5 * r2)
-        return -5 / 6 * (1 + s) * np.exp(-s)
+        m = np.sqrt(r2) * -(5**0.5)
+        return np.exp(m) * (m - 1) * (5 / 6)
 
 
 class Matern32(Radial):

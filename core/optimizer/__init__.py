@@ -1,0 +1,18 @@
+"""A Bayesian optimiser for real problems, on the same GP as the demos. Read it in this order.
+
+inputs      the kinds of input, and how each is placed in the unit cube
+space       all the inputs together, with the constraints that are known
+goal        what a result holds, and what counts as good
+warp        monotone transforms that make results look more Gaussian
+surrogate   fitting the GP and the warp together
+fits        one surrogate for each output
+score       the acquisition, from the beliefs
+proposal    maximising the score
+ask_tell    `Optimizer`, which keeps the history and joins the rest
+model       what the fit says, in the user's own units
+"""
+
+from core.optimizer.ask_tell import Optimizer, Trial, optimize
+from core.optimizer.inputs import Choice, Integer, Real
+from core.optimizer.model import Estimate, Model
+from core.optimizer.space import Exhausted

@@ -1,0 +1,73 @@
+"""What a result holds, and what counts as good."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.checks import Array
+
+Limit = tuple[float | None, float | None]
+Result = float | Mapping[str, float | None] | None
+SIGNS = {"max": 1.0, "min": -1.0}
+
+
+class Goal:
+    """`outputs` names the columns of a table of results: the objectives, then any others."""
+
+    def __init__(
+        self, minimize: bool, objectives: Mapping[str, str] | None, limits: Mapping[str, Limit]
+    ) -> None:
+        if objectives is None:
+            objectives = {"y": "min" if minimize else "max"}
+        elif minimize:
+            raise ValueError("give either minimize or objectives, which has its own directions")
+        if not isinstance(objectives, Mapping) or not set() < {*objectives.values()} <= {*SIGNS}:
+            raise ValueError(f"objectives must map names to 'max' or 'min', got {objectives!r}")
+        self.signs = np.array([SIGNS[direction] for direction in objectives.values()])
+        self.outputs = list({**objectives, **limits})
+        # Each is (column, side, bound), and asks for side × (value - bound) ≥ 0.
+        self.limits: list[tuple[int, float, float]] = []
+        for name, ends in limits.items():
+            pair = isinstance(ends, tuple | list) and len(ends) == 2
+            given = (
+                [(s, e) for s, e in zip((1, -1), ends, strict=True) if e is not None]
+                if pair
+                else []
+            )
+            given = [(side, float(end)) for side, end in given if side * end != -math.inf]
+            bounds = [bound for _, bound in given]
+            if not bounds or not np.isfinite(bounds).all() or bounds != sorted(set(bounds)):
+                raise ValueError(f"the limit on {name!r} must be (low, high), got {ends!r}")
+            self.limits += [(self.outputs.index(name), side, bound) for side, bound in given]
+
+    def read(self, result: Result) -> list[float]:
+        """One row of the table. None, NaN and infinity all stand for a failed run."""
+        if not isinstance(result, Mapping):
+            value = _number(self.outputs[0], result)
+            if len(self.outputs) > 1 and math.isfinite(value):
+                raise ValueError(f"a result must be a dict with the keys {self.outputs}")
+            return [value] * len(self.outputs)
+        if set(result) != set(self.outputs):
+            raise ValueError(f"a result must have the keys {self.outputs}, got {list(result)}")
+        return [_number(name, result[name]) for name in self.outputs]
+
+    def gains(self, table: Array) -> Array:
+        """The objectives' columns, each turned so that larger is better."""
+        return table[:, : len(self.signs)] * self.signs
+
+    def feasible(self, table: Array) -> NDArray[np.bool_]:
+        within = np.asarray(np.isfinite(table).all(axis=1))
+        for column, side, bound in self.limits:
+            within &= side * table[:, column] >= side * bound
+        return within
+
+
+def _number(name: str, value: Any) -> float:
+    if value is None:
+        return math.nan
+    if isinstance(value, str | bytes) or not hasattr(value, "__float__") or np.size(value) != 1:
+        raise TypeError(f"the result {name!r} must be one number, got {value!r}")
+    return float(value.item() if isinstance(value, np.ndarray) else value)

@@ -1,0 +1,66 @@
+"""What a fitted surrogate says, in the user's own units."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from core.checks import Array
+from core.gp import Prediction
+from core.optimizer.space import Point, Space
+from core.optimizer.surrogate import Surrogate
+
+
+class Estimate(NamedTuple):
+    """The median and the ends of μ ± 2σ, carried back through the warp, so not symmetric."""
+
+    median: Array
+    low: Array
+    high: Array
+
+
+class Model:
+    """The belief about one output. Made by `Optimizer.model`."""
+
+    def __init__(self, space: Space, surrogate: Surrogate, sign: float) -> None:
+        self._space, self._fit, self._sign = space, surrogate, sign
+        self.distinct, self.used = surrogate.distinct, len(surrogate.x)
+
+    def predict(self, points: Sequence[Mapping[str, Any]], *, noisy: bool = False) -> Estimate:
+        """The belief about f at each point or, if `noisy`, about a new measurement there."""
+        unit = self._space.encode([self._space.check(point) for point in points])
+        mean, sd = self._fit.belief.predict(unit)
+        return self._estimate(Prediction(mean, np.hypot(sd, noisy * self._fit.prior.noise_sd)))
+
+    def leave_one_out(self) -> tuple[Array, Estimate]:
+        """The result at each fitted input, its replicates merged, and what the others predict."""
+        measured = self._sign * self._fit.warp.inverse(self._fit.z)
+        return measured, self._estimate(self._fit.belief.leave_one_out())
+
+    @property
+    def noise_share(self) -> float:
+        """The noise sd over the sd of the results, both after the warp."""
+        return self._fit.prior.noise_sd
+
+    @property
+    def importance(self) -> dict[str, float]:
+        """Each input's share of the change in μ when it alone is shuffled among the results."""
+        belief, rng = self._fit.belief, np.random.default_rng(0)
+        x, donors = belief.x[rng.integers(len(belief.x), size=(2, 256))]
+        before, effects = belief.predict(x).mean, {}
+        for name, columns in self._space.columns.items():
+            mixed = x.copy()
+            mixed[:, columns] = donors[:, columns]
+            effects[name] = float(np.square(belief.predict(mixed).mean - before).mean())
+        total = sum(effects.values()) or 1.0
+        return {name: effect / total for name, effect in effects.items()}
+
+    def best_of(self, points: Sequence[Point]) -> int:
+        """Which point has the best posterior mean."""
+        unit = self._space.encode(points)
+        return int(self._fit.belief.predict(unit).mean.argmax())
+
+    def _estimate(self, prediction: Prediction) -> Estimate:
+        mean, sd = prediction
+        middle, *ends = (self._sign * self._fit.warp.inverse(mean + k * sd) for k in (0, -2, 2))
+        return Estimate(middle, np.minimum(*ends), np.maximum(*ends))

@@ -1,0 +1,148 @@
+"""The inner problem (slides 40-44): find the untried point with the highest score."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.checks import Array
+from core.design import latin_hypercube
+from core.kernels import Radial
+from core.optimizer.score import Score
+from core.optimizer.space import Exhausted, Point, Space
+
+# This many points are drawn anywhere, and as many again near the leaders.
+DRAWS = 200
+# From each of the two, the best few are climbed.
+CLIMBERS, CLIMB_EVALUATIONS = 2, 20
+# Where a gradient is not enough, the best points are shaken by these shares of a length scale.
+SHAKES = (0.3, 0.15, 0.07, 0.03, 0.01, 0.003)
+# How many times to draw afresh when the known constraints leave nothing.
+PATIENCE = 200
+BLOCK, CROWDED = 2000, 0.01
+
+
+class Chooser:
+    """Proposes points of `space` that are not among the `taken` rows."""
+
+    def __init__(self, space: Space, taken: Array, rng: np.random.Generator) -> None:
+        self.space, self.taken, self.rng = space, taken, rng
+        self._digits = 7 if space.continuous else 11
+        self._seen = set(self._keys(taken))
+
+    def spread_out(self, design_size: int, seed: int) -> Point:
+        """Before there is a model: the next point of a Latin hypercube, then the widest gap."""
+        pool, places = self._pool()
+        if len(self.taken) >= design_size:
+            return self._point(pool, places, int(self._gaps(pool).argmax()))
+        design = latin_hypercube(design_size, self.space.width, seed)
+        if places is not None:
+            wanted = design[self._gaps(design).argmax()]
+            return self._point(pool, places, int(np.square(pool - wanted).sum(axis=1).argmin()))
+        design = self._repaired(design)
+        options = design if len(design) else pool
+        return self._point(options, None, int(self._gaps(options).argmax()))
+
+    def maximize(self, score: Score) -> Point:
+        pool, places = self._pool()
+        if places is not None:
+            values = [score(block) for block in np.split(pool, range(BLOCK, len(pool), BLOCK))]
+            return self._point(pool, places, int(np.concatenate(values).argmax()))
+        best = self._search(score, pool)
+        if bolder := score.bolder(best):
+            best = self._search(bolder, pool)
+            if self._gaps(best[None])[0] < CROWDED:  # the model sees no hope anywhere
+                best = pool[self._gaps(pool).argmax()]
+        return self.space.decode(best[None])[0]
+
+    def _search(self, score: Score, pool: Array) -> Array:
+        kernel = score.guide.prior.kernel
+        assert isinstance(kernel, Radial)
+        reach = np.minimum(kernel.length_scale, 1)
+        ranks = np.minimum(
+            self.rng.geometric(0.1 if score.volume else 0.5, DRAWS), len(score.leaders)
+        )
+        sizes = np.exp(self.rng.uniform(np.log(0.003), np.log(0.5), (DRAWS, 1)))
+        x = np.vstack([pool, self._shaken(score.leaders[ranks - 1], reach * sizes)])
+        values = score(x)
+
+        def add(more: Array) -> tuple[Array, Array]:
+            return (
+                (np.vstack([x, more]), np.append(values, score(more))) if len(more) else (x, values)
+            )
+
+        if self.space.smooth.any() and not score.volume:
+            far, near = np.argsort(-values[: len(pool)]), np.argsort(-values[len(pool) :])
+            starts = np.append(far[:CLIMBERS], len(pool) + near[:CLIMBERS])
+            x, values = add(self._repaired(self._climb(score, x[starts], reach)))
+        if score.volume or not self.space.continuous:
+            for size in SHAKES:
+                parents = x[np.argsort(-values)[:4]].repeat(DRAWS // 8, axis=0)
+                x, values = add(self._shaken(parents, reach * size))
+        return x[values.argmax()]
+
+    def _climb(self, score: Score, starts: Array, reach: Array) -> Array:
+        """All the starts in one call of L-BFGS-B, which measures in length scales."""
+        from scipy.optimize import fmin_l_bfgs_b  # slow to import, and most pages never fit
+
+        smooth, x = self.space.smooth, starts.copy()
+        stride = 0.1 * reach[smooth]
+
+        def loss(position: Array) -> tuple[float, Array]:
+            x[:, smooth] = position.reshape(len(x), -1) * stride
+            values, gradient = score.with_gradient(x)
+            return -values.sum(), -(gradient[:, smooth] * stride).ravel()
+
+        bounds = [(0, top) for top in (1 / stride).tolist()] * len(x)
+        start = (x[:, smooth] / stride).ravel()
+        end = fmin_l_bfgs_b(loss, start, bounds=bounds, factr=1e11, maxfun=CLIMB_EVALUATIONS)[0]
+        x[:, smooth] = (end.reshape(len(x), -1) * stride).round(14)
+        return x
+
+    def _shaken(self, x: Array, sds: Array) -> Array:
+        x = x + sds * self.rng.standard_normal(x.shape)
+        if not self.space.continuous:
+            # A small shake never changes a category or a coarse level, so now and then redraw one.
+            share = 0.5 / len(self.space.inputs)
+            for columns in self.space.columns.values():
+                rows = self.rng.random(len(x)) < share
+                x[rows, columns] = self.rng.random(x[rows, columns].shape)
+        return self._repaired(x)
+
+    def _pool(self) -> tuple[Array, NDArray[np.intp] | None]:
+        """Untried points: all of a listed space, with their places in it, or else a sample."""
+        space = self.space
+        if space.listed is not None:
+            places = np.flatnonzero(self._untried(space.listed_unit))
+            if not space.listed:
+                raise Exhausted("no point meets the known constraints")
+            if not len(places):
+                raise Exhausted(f"all {len(space.listed)} points have been tried or asked for")
+            return space.listed_unit[places], places
+        for _ in range(PATIENCE):
+            if len(pool := self._repaired(self.rng.random((DRAWS, space.width)))):
+                return pool, None
+        raise Exhausted(
+            f"none of {PATIENCE * DRAWS:,} random points is both untried and allowed. "
+            "Narrow the ranges, or give a fixed sum as `sums`"
+        )
+
+    def _point(self, pool: Array, places: NDArray[np.intp] | None, index: int) -> Point:
+        if self.space.listed and places is not None:
+            return dict(self.space.listed[places[index]])
+        return self.space.decode(pool[[index]])[0]
+
+    def _gaps(self, x: Array) -> Array:
+        """The distance from each row to the nearest taken point."""
+        from scipy.spatial import KDTree  # slow to import
+
+        return KDTree(self.taken).query(x)[0] if len(self.taken) else np.zeros(len(x))
+
+    def _repaired(self, x: Array) -> Array:
+        x = self.space.repair(x)
+        return x[self._untried(x)]
+
+    def _untried(self, x: Array) -> NDArray[np.bool_]:
+        return np.array([key not in self._seen for key in self._keys(x)], dtype=bool)
+
+    def _keys(self, x: Array) -> list[bytes]:
+        rows = np.ascontiguousarray(x.round(self._digits) + 0.0)
+        return rows.view(f"V{8 * x.shape[1]}").ravel().tolist()
