@@ -58,13 +58,17 @@ function render({ model, el }) {
   const prompt = add(el, "div", "prompt", { id, ariaLive: "polite" });
   const list = add(el, "div", "choices", { role: "group", ariaLive: "polite", hidden: !first.choices });
   list.setAttribute("aria-labelledby", id);
-  const row = add(el, "form", "row");
+  const row = add(el, "div", "row");
   if (first.box) {
     const label = add(row, "label", "", { textContent: "Your answer" });
     const box = add(label, "input", "", { maxLength: 60, autocomplete: "off", spellcheck: false });
     box.setAttribute("aria-describedby", id);
-    add(row, "button", "button card-main", { textContent: "Check" });
-    row.onsubmit = (event) => (event.preventDefault(), model.send({ type: "answer", text: box.value }));
+    const check = button(row, "Check", () => ({ type: "answer", text: box.value }));
+    check.classList.add("card-main");
+    // Not a form, which Enter does not submit in JupyterLab.
+    box.onkeydown = ({ key }) => {
+      if (key === "Enter") check.click();
+    };
   }
   const verdict = add(row, "div", "verdict", { role: "status" });
   const action = button(row, "", () => ({ type: model.get("shown").action[0] }));
