@@ -1,0 +1,17 @@
+"""axe-core, run in a page."""
+
+from axe_playwright_python.sync_playwright import Axe
+
+RUN = """async (context) => {
+  const { violations } = await axe.run(context, { resultTypes: ["violations"] });
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 160)}`));
+}"""
+
+
+def serious_faults(page, context="html"):
+    """The serious and critical faults in a `context`: a selector, or axe's own description."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    return page.evaluate(RUN, context)
