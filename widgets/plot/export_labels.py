@@ -48,7 +48,7 @@ def place_labels(ax: Axes, panel: Panel, size: float) -> None:
         if label.side != "center":
             halo = withStroke(linewidth=2.2, foreground=theme.COLORS["paper"].light, alpha=0.8)
             note.set_path_effects([halo])
-        half = note.get_window_extent().size / 2
+        half = np.divide(note.get_window_extent().size, 2)
         best, least = area, np.inf
         for wanted, rank in _candidates(label, anchors, half, unit):
             if rank >= least:
@@ -85,7 +85,7 @@ def _candidates(
 
 def _ink_map(ax: Axes, panel: Panel, unit: float) -> Array:
     """A coarse picture of the strokes and markers, indexed by column and then row."""
-    cells = np.zeros((ax.bbox.size // CELL).astype(int) + 1)
+    cells = np.zeros(np.array(ax.bbox.size, dtype=int) // CELL + 1)
 
     def blot(spots: Array, weight: float) -> None:
         at = (spots.reshape(-1, 2) - ax.bbox.min) // CELL
