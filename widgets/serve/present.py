@@ -1,32 +1,52 @@
 """`bo-lecture present`: standalone Voilà, with a kernel kept warm for each notebook."""
 
 import logging
+import signal
 import threading
 import webbrowser
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from jupyter_core.utils import run_sync
-from tornado.ioloop import IOLoop
+from tornado.ioloop import IOLoop, PeriodicCallback
 from tornado.web import RedirectHandler
 from traitlets.config import Config
 from voila.app import Voila
 
+from widgets.course import ACTS
+from widgets.serve.handlers import with_pool
+from widgets.serve.pool import Pool
 from widgets.serve.settings import configure
 
 FRONT_PAGE = "voila/render/index.ipynb"
 
 
 class Dashboards(Voila):
+    def init_settings(self) -> dict[str, Any]:
+        options = self.voila_configuration
+        self.pool = Pool(self, _in_order(Path(self.root_dir)) if options.preheat_kernel else [])
+        options.preheat_kernel = False  # the pool does it in Voilà's place
+        PeriodicCallback(self.pool.sweep, 1000).start()
+        IOLoop.current().add_callback(self.pool.sweep)
+        return super().init_settings() | {"pool": self.pool}
+
     def init_handlers(self) -> list[Any]:
         front_page = {"url": self.base_url + FRONT_PAGE, "permanent": False}
-        return [(self.base_url, RedirectHandler, front_page), *super().init_handlers()]
+        routes = with_pool(super().init_handlers(), self.base_url)
+        return [(self.base_url, RedirectHandler, front_page), *routes]
 
-    def stop(self) -> None:
-        # A dashboard's kernel has nothing to save, and one that is still starting would answer a
-        # polite request with a traceback.
-        run_sync(self.kernel_manager.shutdown_all)(now=True)
-        super().stop()
+    async def leave(self) -> None:
+        try:
+            await self.pool.close()
+        finally:
+            self.ioloop.stop()
+
+
+def _in_order(folder: Path) -> list[str]:
+    """The notebooks, in the order in which a lecture needs them."""
+    course = ["index", *(act.notebook for act in ACTS)]
+    names = sorted(path.stem for path in folder.glob("*.ipynb"))
+    return [f"{name}.ipynb" for name in dict.fromkeys(course + names) if name in names]
 
 
 def serve(notebooks: Path, host: str, port: int, open_browser: bool) -> None:
@@ -42,13 +62,14 @@ def serve(notebooks: Path, host: str, port: int, open_browser: bool) -> None:
         tornado_settings={"allow_remote_access": False},
     )
     config.VoilaConfiguration.preheat_kernel = True
-    # Refilling the pool competes for the processor with the page that has just been opened.
-    config.VoilaKernelManager.fill_delay = 3
-    # A tab that closes without saying so leaves its kernel; a connected one is never culled.
-    config.MappingKernelManager.update(cull_idle_timeout=600, cull_interval=60)
     logging.getLogger("tornado").setLevel(logging.ERROR)
     server = Dashboards.instance(config=config)
     server.initialize([])
+    # As an exception, Ctrl-C could land halfway through the launch of a kernel, and orphan it.
+    loop = IOLoop.current()
+    leave = partial(loop.add_callback, server.leave)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.asyncio_loop.call_soon_threadsafe(leave))
 
     def announce() -> None:
         address = server.connection_url
@@ -56,5 +77,5 @@ def serve(notebooks: Path, host: str, port: int, open_browser: bool) -> None:
         if open_browser:  # some browsers block until they are closed
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
-    IOLoop.current().add_callback(announce)  # runs once the server is listening
+    loop.add_callback(announce)  # runs once the server is listening
     server.start()

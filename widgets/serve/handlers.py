@@ -1,0 +1,100 @@
+"""The requests by which a tab gets a page from the pool, keeps it, and gives it up."""
+
+import asyncio
+from typing import Any
+
+from tornado.web import RequestHandler, authenticated
+from tornado.websocket import WebSocketHandler
+from voila.shutdown_kernel_handler import VoilaShutdownKernelHandler
+from voila.tornado.handler import TornadoVoilaHandler
+
+from widgets.serve import pool
+
+GOING_AWAY = 1001  # how a browser closes the sockets of a page that no longer exists
+# A page's first line. Voilà's own script comes seconds later, too late to report a quick reload.
+PRESENCE = """<head><script>
+window.presence = new WebSocket(location.origin.replace("http", "ws") + "{path}");
+</script>"""
+REFUSAL = """<!DOCTYPE html>
+<html lang="en"><head><title>Too many pages are open</title><link rel="icon" href="data:,">
+<meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">
+</head><body style="font: 1.2rem/1.5 system-ui; max-width: 34em; margin: 4em auto; padding: 1em">
+<main><h1>Too many pages are open</h1>
+<p>This server runs at most {limit} dashboards at a time, because each needs its own Python process.
+Close a tab that you no longer need, then <a href="">try again</a>.</p></main></body></html>"""
+
+
+class Render(TornadoVoilaHandler):
+    _sending: asyncio.Future[None] | None = None
+
+    @authenticated
+    async def get(self, path: str) -> None:
+        if not path.lower().endswith(".ipynb"):
+            return self.redirect_to_file(path)
+        self.set_header("Cache-Control", "no-cache, no-store, must-revalidate")
+        pages: pool.Pool = self.settings["pool"]
+        look = {
+            key: value for key in ("template", "theme") if (value := self.get_argument(key, ""))
+        }
+        try:
+            page = await pages.take(path, **look)
+        except pool.Full:
+            self.set_status(503)
+            return self.write(REFUSAL.format(limit=pool.MAX_KERNELS))
+        self._sending = asyncio.ensure_future(self._send(page))
+        await asyncio.wait([self._sending])
+        if self._sending.cancelled():
+            pages.give_back(page)
+        elif error := self._sending.exception():
+            pages.release(page.id)
+            raise error
+        else:
+            pages.sent(page)
+
+    async def _send(self, page: pool.Page) -> None:
+        presence = PRESENCE.format(path=f"{self.base_url}voila/presence/{page.id}")
+        async for piece in page.html():
+            if presence and "<head>" in piece:
+                piece, presence = piece.replace("<head>", presence, 1), ""
+            self.write(piece)
+            self.flush()
+
+    def on_connection_close(self) -> None:
+        if self._sending:
+            self._sending.cancel()
+
+
+class Presence(WebSocketHandler):
+    """Carries nothing. How it closes tells a tab that has gone from one that may come back."""
+
+    tab: pool.Tab | None = None
+
+    def open(self, *path: str, **_: str) -> None:
+        self.tab = self.settings["pool"].tabs.get(path[0])
+        if self.tab:
+            self.tab.connections += 1
+
+    def on_message(self, message: str | bytes) -> None:
+        self.close()
+
+    def on_close(self) -> None:
+        if self.tab:
+            self.tab.connections -= 1
+            self.tab.patience = pool.LEFT if self.close_code == GOING_AWAY else pool.LOST
+
+
+class Shutdown(VoilaShutdownKernelHandler):
+    @authenticated
+    def post(self, kernel_id: str) -> None:
+        self.settings["pool"].release(kernel_id)
+        self.set_status(204)
+
+
+def with_pool(routes: list[Any], base_url: str) -> list[Any]:
+    """Voilà's routes, with those that start and end kernels going through the pool."""
+    ours: dict[type, type[RequestHandler]] = {
+        TornadoVoilaHandler: Render,
+        VoilaShutdownKernelHandler: Shutdown,
+    }
+    swapped = [(pattern, ours.get(handler, handler), *rest) for pattern, handler, *rest in routes]
+    return [(base_url + "voila/presence/(.*)", Presence), *swapped]
