@@ -11,6 +11,7 @@ dependencies:
   - nbval>=0.11,<0.12
   - numpy>=2.0,<3
   - pillow>=10.1,<14
+  - scikit-learn>=1.5,<2
   - scipy>=1.14,<2
   - voila>=0.5.11,<0.6
   - pip

@@ -9,7 +9,7 @@ from itertools import cycle, islice
 
 import psutil
 
-from benchmarks.stopwatch import table
+from benchmarks.report import table
 from tests.browser.harness import DemoOnPage, Server, chromium, demos_in
 from tests.browser.kernels import (
     kernel_of,

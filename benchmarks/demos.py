@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 import widgets
-from benchmarks.stopwatch import Stopwatch, table
+from benchmarks.report import table
+from benchmarks.stopwatch import Stopwatch
 from tests.browser.harness import DemoOnPage, Server, chromium, open_notebook, write_notebook
 
 PRESSES = 6

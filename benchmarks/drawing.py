@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.stopwatch import Stopwatch, center, table
+from benchmarks.report import table
+from benchmarks.stopwatch import Stopwatch, center
 from tests.browser.harness import Server, chromium, open_notebook, write_notebook
 
 STACKS = {"ours": "ours", "interact": "`interact` + matplotlib", "bqplot": "bqplot"}

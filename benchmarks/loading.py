@@ -10,7 +10,7 @@ from contextlib import suppress
 import numpy as np
 import psutil
 
-from benchmarks.stopwatch import table
+from benchmarks.report import table
 from tests.browser.harness import Server, chromium, demos_in
 from tests.browser.kernels import (
     kernel_of,

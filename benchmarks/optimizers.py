@@ -14,7 +14,7 @@ for limit in ("OMP", "OPENBLAS", "MKL", "RAYON"):  # one thread each, set before
 
 import numpy as np  # noqa: E402
 
-from benchmarks.stopwatch import table  # noqa: E402
+from benchmarks.report import table  # noqa: E402
 from benchmarks.suggesters import PEERS, ours  # noqa: E402
 from benchmarks.suite import KEPT_ASIDE, TASKS, TUNED_ON, regret  # noqa: E402
 from core import latin_hypercube  # noqa: E402

@@ -1,0 +1,1 @@
+"""Demos of the Frontier: three walls, and ways over them."""
