@@ -29,7 +29,7 @@ class Page:
         self.send(type="gesture", kind=kind, target=target, x=x, y=y, index=index, **more)
 
     def controls(self):
-        every = [child for row in self.widget.children[1:] for child in row.children]
+        every = [child for row in self.widget.children[1:3] for child in row.children]
         return [child for child in every if "demo-unused" not in child._dom_classes]
 
     def control(self, description):

@@ -12,4 +12,16 @@ from widgets.demo.fields import (
     Toggle,
 )
 from widgets.demo.gestures import edit_points, set_x, set_xy, set_y
-from widgets.demo.spec import Button, Demo, Gesture, Readout, State, Step, View, counted, number
+from widgets.demo.spec import (
+    Button,
+    Change,
+    Demo,
+    Extra,
+    Gesture,
+    Readout,
+    State,
+    Step,
+    View,
+    counted,
+    number,
+)

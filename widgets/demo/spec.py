@@ -1,7 +1,7 @@
 """What a demo is made of: a state record, a view of it, and pure functions to the next state."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from typing import (
@@ -10,6 +10,7 @@ from typing import (
     Generic,
     Literal,
     NamedTuple,
+    Protocol,
     Self,
     SupportsFloat,
     TypeVar,
@@ -134,6 +135,26 @@ class Button(Generic[S]):
     when: Callable[[S], bool] | None = None
 
 
+class Change(Protocol[S]):
+    """Takes a function from state to state through undo and the error display, as any input.
+
+    Changes in a row from one `source` undo as one. Returns the error shown, or "".
+    """
+
+    def __call__(self, to_next: Callable[[S], S], source: Hashable = None) -> str: ...
+
+
+@dataclass(frozen=True)
+class Extra(Generic[S]):
+    """An ordinary widget under the picture, or in its place in the states where it `covers`.
+
+    `build` makes it when the demo is first seen. Its `show(state, view)` runs after every frame.
+    """
+
+    build: Callable[[Change[S]], Any]
+    covers: Callable[[S], bool] | None = None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Demo(Generic[S]):
     """A demo's description. Call it, with any settings as keywords, to get its widget.
@@ -152,6 +173,7 @@ class Demo(Generic[S]):
     gestures: Mapping[str, Callable[[S, Gesture], S]] = field(default_factory=dict)
     buttons: Sequence[Button[S]] = ()
     work: Callable[[S], Iterator[S]] | None = None
+    extras: Sequence[Extra[S]] = ()
 
     def __call__(self, **settings: Any) -> "DemoWidget":
         from widgets.demo.widget import DemoWidget

@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets as ipw
@@ -32,6 +32,7 @@ class DemoWidget(ipw.VBox):
     def __init__(self, demo: Demo, opening: State) -> None:
         self._player = Player(demo, opening)
         self._controls: Controls | None = None
+        self._extras: list[Any] = []
         self._timer: asyncio.TimerHandle | None = None
         self._held: Scene | None = None  # the scene whose axes a drag keeps
         self._error = ""
@@ -132,6 +133,10 @@ class DemoWidget(ipw.VBox):
 
         self._act(handle, reply)
 
+    def _change(self, to_next: Callable[[Any], State], source: Hashable = None) -> str:
+        self._act(lambda: self._player.go(to_next(self._player.state), source))
+        return self._error
+
     def _act(
         self,
         action: Callable[[], object],
@@ -191,5 +196,10 @@ class DemoWidget(ipw.VBox):
         self._painter.send(frame | shown | {"scene": scene}, [arrays])
         if self._controls is None:
             self._controls = Controls(player, self._act, self._download)
-            self.children = [self._painter, self._controls.bar, self._controls.tools]
+            self._extras = [e.build(self._change).add_class("demo-extra") for e in demo.extras]
+            self.children = [self._painter, self._controls.bar, self._controls.tools, *self._extras]
         self._controls.show()
+        for extra, widget in zip(demo.extras, self._extras, strict=True):
+            covering = extra.covers is not None and extra.covers(player.state)
+            (widget.add_class if covering else widget.remove_class)("demo-cover")
+            widget.show(player.state, view)

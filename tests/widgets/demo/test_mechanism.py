@@ -1,8 +1,9 @@
 import asyncio
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
+import ipywidgets as ipw
 import pytest
 
 from tests.widgets.driving import Page
@@ -10,6 +11,7 @@ from widgets.demo import (
     Choice,
     Coordinates,
     Demo,
+    Extra,
     Readout,
     Result,
     Slider,
@@ -145,6 +147,25 @@ def test_points_are_added_moved_removed_and_limited():
     page.gesture("remove", "spots", 0, 0, index=0)
     page.gesture("remove", "spots", 0, 0, index=1)  # already gone
     assert (page.widget.state.spots, page.frame["error"]) == (((1, 0.9),), "")
+
+
+def test_an_extra_follows_the_state_and_changes_it_like_any_input():
+    class Note(ipw.Label):
+        def __init__(self, change):
+            super().__init__()
+            self.change = change
+
+        def show(self, state, view):
+            self.value = f"{state.size} {view.readouts['inverse']}"
+
+    widget = replace(toy, extras=[Extra(Note, covers=lambda s: s.size > 3)])()
+    assert len(widget.children) == 1
+    page, note = Page(widget), widget.children[-1]
+    assert note.change(lambda s: s.but(size=4)) == ""
+    assert note.value == "4.0 0.250" and "demo-cover" in note._dom_classes
+    assert note.change(lambda s: s.but(size=11)) == page.frame["error"] != ""
+    page.control("Undo").click()
+    assert note.value == "2.0 0.500" and "demo-cover" not in note._dom_classes
 
 
 def test_from_python_long_work_runs_to_its_end():
