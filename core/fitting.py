@@ -19,6 +19,7 @@ Bounds = Mapping[str, tuple[float, float]]
 REACH = 1e3
 # A restart draws each parameter from within this factor of its first value, or from its bounds.
 SCATTER = 10.0
+MOST_STEPS = 15_000
 
 
 def fit(
@@ -30,13 +31,15 @@ def fit(
     seed: Seed = 0,
     fixed: Collection[str] = (),
     bounds: Bounds | None = None,
+    most_steps: int = MOST_STEPS,
 ) -> Posterior:
     """The posterior with the most evidence, after climbs from the prior and from random starts."""
     restarts = checks.count("restarts", restarts)
+    most_steps = checks.count("most_steps", most_steps, 1)
     climber = _Climber(prior, x, y, fixed, bounds or {})
     low, high = climber.limits(SCATTER)
     starts = [climber.start, *np.random.default_rng(seed).uniform(low, high, (restarts, len(low)))]
-    ends = [climber.posterior(climber.path(start)[-1]) for start in starts]
+    ends = [climber.posterior(climber.path(start, most_steps)[-1]) for start in starts]
     return max(ends, key=lambda end: float(end.evidence.total))
 
 
@@ -135,7 +138,7 @@ class _Climber:
         values[self.free] = np.exp(theta)
         return self.prior.with_parameters(values).condition(self.data.x, self.data.y)
 
-    def path(self, start: Array) -> list[Array]:
+    def path(self, start: Array, most_steps: int = MOST_STEPS) -> list[Array]:
         from scipy.optimize import minimize  # slow to import, and most pages never fit
 
         path = [start]
@@ -157,6 +160,6 @@ class _Climber:
             method="L-BFGS-B",
             bounds=self.limits(REACH).T,
             callback=lambda theta: path.append(theta.copy()),
-            options={"gtol": 1e-5 / scale, "ftol": 1e-9 / scale},
+            options={"gtol": 1e-5 / scale, "ftol": 1e-9 / scale, "maxiter": most_steps},
         )
         return path
