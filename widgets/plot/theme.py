@@ -85,6 +85,7 @@ _METHODS: dict[str, tuple[str, Dash]] = {
     "pursuit": ("navy", "dashdot"),
     "independent arms": ("brown", "solid"),
     "random": ("context", "dotted"),
+    "grid": ("olive", "dashed"),
     "you": ("data", "solid"),
     "your rule": ("data", "solid"),
     "gradient ascent": ("navy", "solid"),
