@@ -95,6 +95,11 @@ _METHODS: dict[str, tuple[str, Dash]] = {
     "EHVI": ("violet", "solid"),
     "PHVI": ("pink", "dashed"),
     "HVPI": ("olive", "dashdot"),
+    "one kernel": ("brown", "dashed"),
+    "MCMC average": ("violet", "solid"),
+    "kernel search": ("teal", "dashdot"),
+    "spectral mixture": ("pink", "solid"),
+    "deep kernel": ("olive", "dotted"),
 }
 
 
