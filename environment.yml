@@ -5,11 +5,14 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9.18,<0.12
+  - charset-normalizer>=3.4,<4
+  - defusedxml>=0.7.1,<0.8
   - ipywidgets>=8.1.5,<9
   - jupyterlab>=4.4,<5
   - matplotlib-base>=3.9,<4
   - nbval>=0.11,<0.12
   - numpy>=2.0,<3
+  - openpyxl>=3.1.5,<4
   - pillow>=10.1,<14
   - scikit-learn>=1.5,<2
   - scipy>=1.14,<2

@@ -1,0 +1,76 @@
+"""CSV to cells and back."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
+
+from widgets.experiment.limits import TOP_ROWS, check_shape
+from widgets.experiment.numerals import is_numeral
+from widgets.experiment.table import Row, Table, trimmed
+
+# A tie goes to the earlier, since commas also turn up inside numbers.
+DELIMITERS = "\t;,|"
+# A spreadsheet would run such a cell, so it is written behind an apostrophe. So is one that
+# already has apostrophes there, which lets reading take exactly one off.
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
+
+
+def read_csv(content: bytes) -> tuple[list[Row], str]:
+    """The rows, which may differ in length, and the delimiter."""
+    from charset_normalizer import from_bytes
+
+    decoded = from_bytes(content).best()
+    if decoded is None:
+        raise ValueError("The file is not text. Save it as CSV (UTF-8) or xlsx.")
+    text = str(decoded).removeprefix("\ufeff")
+    delimiter = max(DELIMITERS, key=lambda option: _regularity(text[:100_000], option))
+    rows: list[Row] = []
+    try:
+        for row in _reader(text, delimiter, strict=True):
+            if any(row):
+                check_shape(len(rows), len(trimmed(row)), spare_rows=TOP_ROWS)
+            rows.append(tuple(map(_unguarded, row)) if any(row) else ())
+    except csv.Error as error:
+        raise ValueError(
+            f"Row {len(rows) + 1} is not valid CSV ({error}). Check its quotation marks."
+        ) from None
+    return rows, delimiter
+
+
+def write_csv(table: Table) -> bytes:
+    """UTF-8, with the byte-order mark that Excel needs to see that it is."""
+    return csv_text([*table.above, table.header, *table.rows], table.delimiter).encode("utf-8-sig")
+
+
+def csv_text(rows: Iterable[Row], delimiter: str = ",") -> str:
+    out = io.StringIO()
+    plain = csv.writer(out, delimiter=delimiter)
+    quoted = csv.writer(out, delimiter=delimiter, quoting=csv.QUOTE_ALL)
+    # Unquoted, a leading space would be skipped, and a spreadsheet might split at ; or a tab.
+    fragile = re.compile("^ |[;\t]")
+    for row in rows:
+        (quoted if any(map(fragile.search, row)) else plain).writerow(map(_guarded, row))
+    return out.getvalue()
+
+
+def _reader(text: str, delimiter: str, *, strict: bool = False) -> Iterable[list[str]]:
+    lines = io.StringIO(text, newline="")
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def _regularity(text: str, delimiter: str) -> int:
+    """How many of the top rows split into the same number of cells. `csv.Sniffer` is misled by
+    titles and decimal commas."""
+    widths = Counter(map(len, islice(_reader(text, delimiter), 2 * TOP_ROWS)))
+    return max((count for width, count in widths.items() if width > 1), default=0)
+
+
+def _guarded(cell: str) -> str:
+    return "'" + cell if _FORMULA.match(cell) and not is_numeral(cell) else cell
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell

@@ -1,0 +1,68 @@
+"""From a file's bytes to a table: which format it is, and which row is the header."""
+
+from collections.abc import Sequence
+
+from widgets.experiment.csv_file import read_csv
+from widgets.experiment.limits import TOP_ROWS, check_bytes, check_shape
+from widgets.experiment.numerals import is_numeral
+from widgets.experiment.table import Row, Table, padded, trimmed
+from widgets.experiment.xlsx_file import read_xlsx
+
+_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def read_table(content: bytes, name: str = "experiments.csv") -> Table:
+    """The content decides the format, whatever the name says."""
+    content = bytes(content)
+    check_bytes(len(content))
+    if content.startswith(_OLD_OFFICE):
+        raise ValueError("The file is an old xls, or has a password. Save it as xlsx or CSV.")
+    workbook, delimiter, notes = content.startswith(_ZIP), ",", []
+    if workbook:
+        rows, notes = read_xlsx(content)
+    else:
+        rows, delimiter = read_csv(content)
+    while rows and not _filled(rows[-1]):
+        rows.pop()
+    if not rows:
+        raise ValueError("The file is empty. It needs at least a row of column names.")
+    top = _header_row(rows)
+    if not workbook:
+        _check_widths(rows, top, delimiter)
+    body = [trimmed(row) for row in rows[top:]]
+    width = max(map(len, body))
+    check_shape(len(body) - 1, width)
+    header, *rest = padded(body, width)
+    if top:
+        notes.append(f"The column names are in row {top + 1}.")
+    return Table(header, tuple(rest), name, tuple(map(trimmed, rows[:top])), delimiter, (*notes,))
+
+
+def _filled(row: Row) -> list[str]:
+    return [cell for cell in row if cell.strip()]
+
+
+def _header_row(rows: Sequence[Row]) -> int:
+    """The first with the most words. A title has fewer, and so has a row that holds numbers."""
+
+    def merit(index: int) -> tuple[int, bool]:
+        cells = _filled(rows[index])
+        numbers = sum(map(is_numeral, cells))
+        heads_something = index + 1 == len(rows) or bool(_filled(rows[index + 1]))
+        return len(cells) - 2 * numbers, heads_something
+
+    top = max(range(min(len(rows), TOP_ROWS)), key=merit)
+    if merit(top)[0] < 1:
+        raise ValueError("No row of column names was found. Put one above the numbers.")
+    return top
+
+
+def _check_widths(rows: Sequence[Row], top: int, delimiter: str) -> None:
+    """A stray delimiter moves every later cell into the wrong column."""
+    for number, row in enumerate(rows[top:], start=top + 1):
+        if _filled(row[len(rows[top]) :]):
+            raise ValueError(
+                f"Row {number} has {len(row)} cells, but the header in row {top + 1} has "
+                f"{len(rows[top])}. Name every column, and put any cell that holds "
+                f"{delimiter!r} in quotation marks."
+            )
