@@ -100,6 +100,13 @@ _METHODS: dict[str, tuple[str, Dash]] = {
     "kernel search": ("teal", "dashdot"),
     "spectral mixture": ("pink", "solid"),
     "deep kernel": ("olive", "dotted"),
+    "exact GP": ("data", "dashed"),
+    "inducing points": ("teal", "solid"),
+    "random features": ("pink", "dashdot"),
+    "last layer": ("olive", "dotted"),
+    "always refit": ("navy", "dashed"),
+    "on a schedule": ("violet", "solid"),
+    "never refit": ("brown", "dotted"),
 }
 
 
