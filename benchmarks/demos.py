@@ -1,17 +1,27 @@
-"""Every demo's sliders, handles and steps: `python -m benchmarks.demos [present|lab] [names]`."""
+"""Every control of every demo in the browser, worst first.
 
+python -m benchmarks.demos [NAME ...] [--server present|lab]
+"""
+
+import argparse
 import sys
 import tempfile
+from collections import defaultdict
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 
 import widgets
+from benchmarks.crowding import crowded
 from benchmarks.report import table
 from benchmarks.stopwatch import Stopwatch
 from tests.browser.harness import DemoOnPage, Server, chromium, open_notebook, write_notebook
+from widgets import catalog
 
-PRESSES = 6
+SERVERS = {"present": "Voilà", "lab": "JupyterLab"}
+# Milliseconds: a slider or drag at the median and the 95th percentile, and any other press.
+BUDGETS = np.array([25, 50, 100])
 # Enter selects a picture's handles in turn; this gives how many presses reach each kind.
 HANDLES = """picture => {
   const presses = {};
@@ -27,59 +37,122 @@ HANDLES = """picture => {
   }
   return presses;
 }"""
+SELECT = """(picture, presses) => {
+  picture.focus();
+  const enter = { key: "Enter", bubbles: true };
+  while (presses--) picture.dispatchEvent(new KeyboardEvent("keydown", enter));
+}"""
 
 
-def time_inputs(demo: DemoOnPage, watch: Stopwatch, delays: dict[str, list[float]]) -> None:
-    """Add the delays of each slider and each kind of handle on show, to the first new frame."""
-    page = demo.page
-    for slider in demo.root.locator(".widget-slider:visible").all():
-        slider.locator(".noUi-handle").focus()
-        name = slider.locator(".widget-label").inner_text()
-        at_start = float(slider.locator(".noUi-handle").get_attribute("aria-valuenow")) == 0
-        keys = ["ArrowRight", "ArrowLeft"] if at_start else ["ArrowLeft", "ArrowRight"]
-        there_and_back = [key for key in keys for _ in range(PRESSES // 2)]
-        delays.setdefault(name, []).extend(watch.presses(there_and_back, first_frame=True))
-    for target, presses in demo.picture.evaluate(HANDLES).items():
-        demo.picture.focus()
-        for _ in range(presses):
-            page.keyboard.press("Enter")
-        keys = ["ArrowUp", "ArrowRight"] * (PRESSES // 2)
-        delays.setdefault(f"drag {target}", []).extend(watch.presses(keys, first_frame=True))
-        page.keyboard.press("Escape")
+class Timing:
+    """One demo's delays by control: `moves` for sliders and drags, `presses` for the rest."""
+
+    def __init__(self, page, name: str) -> None:
+        self.moves: dict[str, list[float]] = {}
+        self.presses: dict[str, list[float]] = {}
+        self.demo = demo = DemoOnPage(page, name).ready()
+        demo.root.locator(".demo-more").evaluate_all("all => all[0]?.click()")
+        demo.settle()
+        # Only the frame counter is watched here: a keyboard selection also touches the picture.
+        self.watch = Stopwatch(demo.picture, quiet_ms=25, attribute="data-frame")
+        for step in range(len(widgets.DEMOS[name].steps)):  # a control is timed when it first shows
+            if step:
+                self._press(f"step {step + 1}", demo.root, ["PageDown"], self.presses)
+            self._sliders_and_handles()
+            self._other_controls()
+
+    def _sliders_and_handles(self) -> None:
+        for slider in self.demo.root.locator(".demo-controls .widget-slider:visible").all():
+            name, handle = slider.locator(".widget-label").inner_text(), ".noUi-handle"
+            if name not in self.moves:
+                at_start = float(slider.locator(handle).get_attribute("aria-valuenow")) == 0
+                there, back = ["ArrowLeft", "ArrowRight"][:: -1 if at_start else 1]
+                self._press(name, slider.locator(handle), [there] * 3 + [back] * 3, self.moves)
+        picture = self.demo.picture
+        for target in picture.evaluate(HANDLES):
+            presses = picture.evaluate(HANDLES).get(target)
+            if presses and f"drag {target}" not in self.moves:
+                picture.evaluate(SELECT, presses)
+                self._press(f"drag {target}", picture, ["ArrowUp", "ArrowRight"] * 3, self.moves)
+                picture.press("Escape")
+
+    def _other_controls(self) -> None:
+        shown = self.demo.root.locator(".demo-controls > :visible:not(.widget-slider, .demo-more)")
+        for control in shown.element_handles():
+            name = control.inner_text().partition("\n")[0]
+            if name in (*self.presses, "Stop", "Resume") or not control.is_visible():
+                continue
+            if menu := control.query_selector("select"):
+                down = menu.evaluate("menu => menu.selectedIndex == 0")
+                self._press(
+                    name, menu, ["ArrowUp", "ArrowDown"][:: -1 if down else 1], self.presses
+                )
+            elif box := control.query_selector("input"):
+                self._press(name, box, ["Space"] * 2, self.presses)
+            else:
+                self._press(name, control, ["Enter"], self.presses)
+
+    def _press(self, name: str, control, keys: list[str], into: dict[str, list[float]]) -> None:
+        control.focus()
+        into[name] = self.watch.presses(keys, first_frame=True)
+
+    def figures(self) -> np.ndarray:
+        """In the order of `BUDGETS`."""
+        moves = np.concatenate([[], *self.moves.values()])
+        presses = np.concatenate([[0], *self.presses.values()])
+        return np.append(np.percentile(moves if len(moves) else 0, [50, 95]), presses.max())
+
+    def __str__(self) -> str:
+        moves = (f"{name} {np.median(ms):.0f}" for name, ms in self.moves.items() if ms)
+        presses = (f"{name} {max(ms):.0f}" for name, ms in self.presses.items() if ms)
+        return f"{', '.join(moves)} | {', '.join(presses)}"
 
 
-def measure(page, name: str) -> list[object]:
-    demo = DemoOnPage(page, name).ready()
-    demo.root.get_by_role("button", name="More").evaluate_all("all => all[0]?.click()")
-    demo.settle()
-    # Only the frame counter is watched here: a keyboard selection also touches the picture.
-    watch = Stopwatch(demo.picture, quiet_ms=60, attribute="data-frame")
-    delays: dict[str, list[float]] = {}
-    time_inputs(demo, watch, delays)
-    demo.root.focus()
-    steps = watch.presses(["PageDown"] * (len(widgets.DEMOS[name].steps) - 1), first_frame=True)
-    time_inputs(demo, watch, delays)
-    medians = {control: np.median(each) for control, each in delays.items() if each}
-    slowest = max(medians, key=medians.__getitem__)
-    every = np.percentile(np.concatenate(list(delays.values())), [50, 95])
-    figures = [f"{value:.0f}" for value in (*every, max(steps))]
-    return [f"`{name}`", *figures[:2], f"{medians[slowest]:.0f} ({slowest})", figures[2]]
+def measure(names: list[str], servers: list[str]) -> dict[str, dict[tuple[str, bool], np.ndarray]]:
+    """Each act's demos share a page and a kernel, as they do in the course."""
+    acts, found = defaultdict(list), defaultdict(dict)
+    for entry in catalog.entries():
+        acts[entry.act.folder] += [entry.name] * (entry.name in names)
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        for command in servers:
+            with Server(command, folder, preheat_kernel=False) as server:
+                for act, many in product(acts, [False, True]):
+                    settings = {n: crowded(widgets.DEMOS[n]) if many else {} for n in acts[act]}
+                    cells = {n: f"widgets.{n}(**{s})" for n, s in settings.items() if s or not many}
+                    if not cells:
+                        continue
+                    notebook = f"{act}_{many}"
+                    path = Path(folder, f"{notebook}.ipynb")
+                    write_notebook(path, "import widgets", *cells.values())
+                    with open_notebook(browser, server, notebook) as page:
+                        for name in cells:
+                            timing = Timing(page, name)
+                            found[name][command, many] = timing.figures()
+                            print(command, name + " ×10" * many, timing, file=sys.stderr)
+    return found
 
 
-def main(command: str = "present", *names: str) -> None:
-    rows = []
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        chromium() as browser,
-        Server(command, folder, preheat_kernel=False) as server,
-    ):
-        for name in names or widgets.DEMOS:
-            write_notebook(Path(folder, f"{name}.ipynb"), f"import widgets; widgets.{name}()")
-            with open_notebook(browser, server, name) as page:
-                rows.append(measure(page, name))
-    header = ["Demo", "Median ms", "95th ms", "Slowest control's median", "Slowest step ms"]
-    print(table(header, rows))
+def main(arguments: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("names", nargs="*", default=list(widgets.DEMOS))
+    parser.add_argument("--server", choices=SERVERS, help="default: both")
+    options = parser.parse_args(arguments)
+    servers = [options.server] if options.server else list(SERVERS)
+    found = measure(options.names, servers)
+    columns = list(product(servers, [False, True]))
+    gaps = {name: (np.array([*runs.values()]) / BUDGETS).max() for name, runs in found.items()}
+
+    def cell(figures: np.ndarray | None) -> str:
+        pairs = [] if figures is None else zip(figures.round().astype(int), BUDGETS, strict=True)
+        return " / ".join(f"**{ms}**" if ms > most else str(ms or "–") for ms, most in pairs)
+
+    rows = [
+        [f"`{name}`", *(cell(found[name].get(column)) for column in columns), f"{gaps[name]:.1f}"]
+        for name in sorted(gaps, key=gaps.__getitem__, reverse=True)
+    ]
+    header = [SERVERS[command] + ", ×10 points" * many for command, many in columns]
+    print(table(["Demo", *header, "Worst share of budget"], rows))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -49,8 +49,23 @@
       const busy = () =>
         performance.now() - began < patience &&
         (!frames.length || performance.now() - frames.at(-1) < quiet);
-      while (busy()) await new Promise((resume) => setTimeout(resume, 40));
+      while (busy()) await new Promise((resume) => setTimeout(resume, 15));
       return [inputs.splice(0), frames.splice(0)];
+    },
+    // The same for one input to a demo. Long work gets a moment and is then stopped, so that its
+    // frames are not taken for the answer to the next input.
+    async answer(quiet) {
+      const seen = await this.collect(0, 3000);
+      const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
+      const buttons = picture.closest(".demo").querySelectorAll("button");
+      const stop = () => [...buttons].find((b) => b.textContent === "Stop" && b.checkVisibility());
+      await pause(quiet);
+      for (let waited = 0; stop(); waited += 50) {
+        if (waited === 300) stop().click();
+        await pause(50);
+      }
+      await this.collect(0, 0);
+      return seen;
     },
   };
 }

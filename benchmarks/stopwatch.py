@@ -26,7 +26,11 @@ class Stopwatch:
         for key in keys:
             time.sleep(random.uniform(0, 1 / 60))  # any phase of the screen's refresh
             self.page.keyboard.press(key)
-            inputs, frames = self.collect()
+            inputs, frames = (
+                self.page.evaluate(f"stopwatch.answer({self.quiet_ms})")
+                if first_frame
+                else self.collect()
+            )
             if shown := [frame for frame in frames if frame > inputs[-1]]:
                 delays.append(shown[0 if first_frame else -1] - inputs[-1])
         return delays
