@@ -1,0 +1,102 @@
+"""Slide 80's problem, with up to 100,000 observations, and a stopwatch for fitting it."""
+
+from collections.abc import Generator, Iterator
+from functools import cache, lru_cache
+from time import perf_counter
+from typing import TypeVar
+
+import numpy as np
+
+import core
+from core.checks import Array
+from core.frontier.feature_model import chunks
+from core.frontier.sparse import SparsePosterior, fit_sparse
+from core.frontier.update import extend
+from widgets.act4._bandit_runs import SlideDice
+from widgets.plot import Axis, Marks, points
+
+X, Y = Axis("input x", 0, 1), Axis("f(x)", -0.6, 2.2)
+GRID = X.grid(201)
+SLIDE_N, SLIDE_SEED, MOST = 400, 11, 100_000
+# The exact GP's matrix then takes 32 MB. At 10,000 observations it would take 800 MB.
+EXACT_MOST = 2000
+NOISE_SD, AMPLITUDE, LENGTH_SCALE = 0.2, 0.5, 0.07
+DRAWN = 400
+GAP = (0.55, 0.8)
+# Each maps uniform numbers to inputs.
+LAYOUTS = {
+    "everywhere": lambda u: u,
+    "bunched": lambda u: 0.3 + 0.3 * u,
+    "with a gap": lambda u: np.where(u < 0.7, GAP[0] * u / 0.7, 1 - (1 - GAP[1]) * (1 - u) / 0.3),
+}
+S = TypeVar("S")
+T = TypeVar("T")
+
+
+def truth(x: Array) -> Array:
+    waves = 0.42 * np.sin(6.1 * x - 1.1) + 0.3 * np.sin(2 * x + 0.4) + 0.18 * np.sin(17 * x)
+    return 0.55 + 0.1 * x + waves
+
+
+def observations(n: int, seed: int, layout: str) -> tuple[Array, Array]:
+    """The first n of one stream, so that raising n only adds points."""
+    x, y = _stream(seed, layout, next(size for size in (EXACT_MOST, MOST) if n <= size))
+    return x[:n], y[:n]
+
+
+@lru_cache(maxsize=4)
+def _stream(seed: int, layout: str, size: int) -> tuple[Array, Array]:
+    places, errors = np.random.default_rng(seed).spawn(2)
+    u, noise = places.random(size), errors.standard_normal(size)
+    if seed == SLIDE_SEED:
+        u[:SLIDE_N], noise[:SLIDE_N] = _slide_draws()
+    x = LAYOUTS[layout](u)
+    return x, truth(x) + NOISE_SD * noise
+
+
+@cache
+def _slide_draws() -> tuple[Array, Array]:
+    """The slide draws its inputs, and then their noise from left to right."""
+    dice = SlideDice(np.array([SLIDE_SEED]))
+    draws = np.ravel([dice.uniform() for _ in range(3 * SLIDE_N)])
+    x, (u, v) = draws[:SLIDE_N], draws[SLIDE_N:].reshape(-1, 2).T
+    return x, (np.sqrt(-2 * np.log(u)) * np.cos(2 * np.pi * v))[x.argsort().argsort()]
+
+
+def prior(y: Array, length_scale: float = LENGTH_SCALE) -> core.GP:
+    return core.GP(core.SquaredExponential(length_scale, AMPLITUDE), NOISE_SD, float(y.mean()))
+
+
+def even(m: int) -> Array:
+    return (np.arange(m) + 0.5) / max(m, 1)
+
+
+def data_marks(x: Array, y: Array) -> Marks:
+    return points(x[:DRAWN], y[:DRAWN], "context", size=1.8, opacity=0.45)
+
+
+def data_title(n: int) -> str:
+    return f"{n:,} observations" + (f" ({DRAWN} drawn)" if n > DRAWN else "")
+
+
+def exact_in_pieces(gp: core.GP, x: Array, y: Array) -> Iterator[core.Posterior]:
+    belief = gp.condition()
+    for block in chunks(x, y, 200):
+        yield (belief := extend(belief, *block))
+
+
+def sparse_in_pieces(gp: core.GP, z: Array, x: Array, y: Array) -> Iterator[SparsePosterior]:
+    belief = fit_sparse(gp, z, (), ())
+    for block in chunks(x, y, 10_000):
+        yield (belief := belief.absorb(*block))
+
+
+def timed(pieces: Iterator[T], state: S) -> Generator[S, None, tuple[T, float]]:
+    """For a demo's `work`: yield the state after each piece. Then return the last piece, and the
+    milliseconds that they all took, with the pauses left out."""
+    seconds, started = 0.0, perf_counter()
+    for piece in pieces:
+        seconds, last = seconds + perf_counter() - started, piece
+        yield state
+        started = perf_counter()
+    return last, 1000 * seconds

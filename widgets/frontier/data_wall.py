@@ -1,0 +1,221 @@
+"""The exact GP against a sparse one, whose inducing points can be dragged or placed by a bound."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+import core
+from core.checks import Array
+from core.frontier import sparse
+from core.frontier.feature_model import CHUNK
+from widgets import motifs
+from widgets.demo import (
+    Button,
+    Choice,
+    Coordinates,
+    Demo,
+    Gesture,
+    Readout,
+    Result,
+    Slider,
+    State,
+    Step,
+    Toggle,
+    View,
+    counted,
+    edit_points,
+    number,
+)
+from widgets.frontier import _many_points as many
+from widgets.frontier._many_points import EXACT_MOST, GRID, SLIDE_N, X, Y
+from widgets.frontier._wall_times import SIZES, Times, measure, times_view
+from widgets.plot import Marks, Panel, Scene, band, line, points
+
+MOST_INDUCING, GOOD_GAP, TIMING = 40, 0.02, 5
+DATA = ["n", "layout", "seed", "length_scale"]
+
+
+class Exact(NamedTuple):
+    mean: tuple[float, ...]
+    sd: tuple[float, ...]
+    evidence: float
+
+
+class Placed(Coordinates, Result):
+    """Inducing inputs, which return to an even grid when their number is set."""
+
+    of = ("m",)
+
+
+def fitting(s: "Wall") -> bool:
+    return s.step < TIMING
+
+
+@dataclass(frozen=True)
+class Wall(State):
+    m: Annotated[int, Slider("inducing points m", 0, MOST_INDUCING, whole=True)] = 0
+    n: Annotated[
+        int, Slider("observations n", 100, many.MOST, log=True, whole=True, when=fitting)
+    ] = SLIDE_N
+    layout: Annotated[str, Choice("data", list(many.LAYOUTS), more=True)] = "everywhere"
+    length_scale: Annotated[float, Slider("length scale ℓ", 0.02, 0.3, log=True, more=True)] = 0.07
+    seed: Annotated[int, Slider("seed", 0, 99, whole=True, more=True)] = many.SLIDE_SEED
+    truth: Annotated[bool, Toggle("truth", more=True, when=fitting)] = False
+    inducing: Annotated[tuple[float, ...], Placed(X.limits, most=MOST_INDUCING)] = ()
+    climbing: Annotated[bool, Result(of=["m", "inducing"])] = False
+    exact: Annotated[Exact | None, Result(of=DATA)] = None
+    fit: Annotated[sparse.SparsePosterior | None, Result(of=[*DATA, "m", "inducing"])] = None
+    times: Annotated[tuple[Times, ...], Result(of=[*DATA[1:], "m", "inducing"])] = ()
+
+    @property
+    def z(self) -> Array:
+        return np.array(self.inducing) if self.inducing else many.even(self.m)
+
+    @property
+    def problem(self) -> tuple[core.GP, Array, Array]:
+        x, y = many.observations(self.n, self.seed, self.layout)
+        return many.prior(y, self.length_scale), x, y
+
+
+def summary(belief: core.Posterior) -> Exact:
+    mean, sd = belief.predict(GRID)
+    return Exact(tuple(mean), tuple(sd), float(belief.evidence.total))
+
+
+@lru_cache(maxsize=4)
+def small_exact(data: Wall) -> Exact:
+    gp, x, y = data.problem
+    return summary(gp.condition(x, y))
+
+
+def view(s: Wall) -> View:
+    if not fitting(s):
+        return times_view(s.times, len(s.z))
+    (gp, x, y), z = s.problem, s.z
+    # Small fits are done at once. Of a large one, the first chunk stands in until `work` is done.
+    exact = small_exact(Wall(**{k: getattr(s, k) for k in DATA})) if s.n <= SLIDE_N else s.exact
+    fit = s.fit or sparse.fit_sparse(gp, z, x[:CHUNK], y[:CHUNK])
+    share = fit.model.count / s.n if len(z) else 1
+    whole, prediction = len(z) > 0 and share == 1, fit.predict(GRID)
+    gap = float(abs(prediction.mean - exact.mean).max()) if exact and whole else None
+    marks = [
+        many.data_marks(x, y),
+        motifs.truth(GRID, many.truth(GRID), legend="truth") if s.truth else None,
+        exact_marks(exact, alone=not len(z)) if exact else None,
+        sparse_marks(z, prediction) if len(z) else None,
+    ]
+    operations = sparse.sparse_operations(s.n, len(z))
+    saving = sparse.exact_operations(s.n) / operations if operations else None
+    readouts = {
+        "largest gap": Readout(gap, 4, "belief" if (gap or 0) < GOOD_GAP else "acquisition"),
+        "bound": Readout(fit.bound if whole else None, 1, "belief"),
+        "log evidence": Readout(exact.evidence if exact else None, 1),
+        "arithmetic saved": Readout(saving, 1 if (saving or 0) < 1e4 else 0, unit="×"),
+        "exact matrix": Readout(sparse.matrix_bytes(s.n) / 1e6, 1 + (s.n < 1000), unit=" MB"),
+    }
+    busy = s.climbing or share < 1 or (s.n <= EXACT_MOST and not exact)
+    scene = Scene([Panel("fit", X, Y, marks, many.data_title(s.n), click="inducing")])
+    return View(scene, caption(s, gap), readouts, share % 1 if busy else None)
+
+
+def exact_marks(exact: Exact, alone: bool) -> Marks:
+    mean, sd = np.array(exact.mean), np.array(exact.sd)
+    return [
+        band(GRID, mean - 2 * sd, mean + 2 * sd, "data", legend="μ ± 2σ of f") if alone else None,
+        line(GRID, mean, "data", dash="solid" if alone else "dashed", legend="exact mean"),
+    ]
+
+
+def sparse_marks(z: Array, prediction: core.Prediction) -> Marks:
+    mean, sd = prediction
+    handles = {"legend": "inducing points", "drag": "inducing", "remove": "inducing"}
+    return [
+        band(GRID, mean - 2 * sd, mean + 2 * sd, "belief", legend="sparse μ ± 2σ of f"),
+        line(GRID, mean, "belief", legend="sparse mean"),
+        points(z, Y.low + 0.1, "belief", shape="triangle", size=6, **handles),
+    ]
+
+
+def caption(s: Wall, gap: float | None) -> str:
+    m, exact = len(s.z), f"{sparse.exact_operations(s.n):,.0f}"
+    stops = f"The exact GP stops at {EXACT_MOST:,} observations."
+    if not m:
+        cost = f"An exact fit factorises a {s.n:,} × {s.n:,} matrix, in about {exact} operations."
+        return f"{cost} {stops if s.n > EXACT_MOST else ''} Raise m to summarise the data."
+    cost = (
+        f"With {counted(m, 'inducing point')} a fit takes about "
+        f"{sparse.sparse_operations(s.n, m):,} operations, against {exact} for an exact one."
+    )
+    if s.climbing:
+        sample = f" of the first {CHUNK:,} observations" if s.n > CHUNK else ""
+        return f"{cost} The points are climbing the bound{sample}."
+    if gap is None:
+        return f"{cost} {stops if s.n > EXACT_MOST else 'The fits are under way.'}"
+    if gap < GOOD_GAP:
+        return f"{cost} The two means are everywhere within {GOOD_GAP} of each other."
+    return f"{cost} The two means are up to {number(gap)} apart."
+
+
+def work(s: Wall) -> Iterator[Wall]:
+    if not fitting(s):
+        for n in SIZES[len(s.times) :]:
+            x, y = many.observations(n, s.seed, s.layout)
+            times = yield from measure(s.z, x, y, s.length_scale, s)
+            yield (s := s.but(times=(*s.times, times)))
+        return
+    gp, x, y = s.problem
+    if s.climbing:
+        for z in sparse.climb_bound(gp, s.z, x[:CHUNK], y[:CHUNK]) if len(s.z) else ():
+            yield (s := s.but(inducing=z[:, 0], climbing=True))
+        yield (s := s.but(climbing=False))
+    if len(s.z) and s.n > CHUNK and not (s.fit and s.fit.model.count == s.n):
+        yield s  # the first piece runs before a drag is painted, so it is empty
+        for fit in many.sparse_in_pieces(gp, s.z, x, y):
+            yield (s := s.but(fit=fit))
+    if SLIDE_N < s.n <= EXACT_MOST and not s.exact:
+        belief, _ = yield from many.timed(many.exact_in_pieces(gp, x, y), s)
+        yield s.but(exact=summary(belief))
+
+
+def edit(s: Wall, at: Gesture) -> Wall:
+    z = edit_points("inducing")(s.but(inducing=s.z), at).inducing
+    return s.but(m=len(z), inducing=z)
+
+
+DRAG = "Drag a triangle, click to add one, or double-click to remove one."
+data_wall = Demo(
+    name="data_wall",
+    title="Wall 3: a few points in place of many",
+    slides="80",
+    state=Wall(),
+    view=view,
+    steps=[
+        Step(
+            "This is the exact GP. Step to summarise its data, or click to add an inducing point."
+        ),
+        Step(DRAG, m=4),
+        Step(f"{DRAG} Can you beat the bound's own placing?", m=8),
+        Step("These are just under one length scale apart. Where do the means still differ?", m=16),
+        Step("Now raise n to 100,000.", m=24),
+        Step("Both fits are being timed on this computer. Change m to time them again."),
+    ],
+    presets={
+        "The first close fit: m = 20": {"step": 3, "m": 20},
+        "Bunched data, even points": {"step": 2, "layout": "bunched"},
+        "100,000 observations": {"step": 4, "n": many.MOST},
+        "Measured times": {"step": TIMING},
+    },
+    gestures={"inducing": edit},
+    buttons=[
+        Button(
+            "Place by the bound",
+            lambda s: s.but(climbing=True),
+            when=lambda s: fitting(s) and len(s.z) > 0,
+        ),
+        Button("Time again", lambda s: s.but(times=()), when=lambda s: not fitting(s)),
+    ],
+    work=work,
+)

@@ -1,0 +1,188 @@
+"""Learn a two-dimensional space of digits, explore it by hand, and then let BO search it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from core.checks import Array
+from widgets.demo import (
+    Choice,
+    Coordinates,
+    Demo,
+    Pair,
+    Readout,
+    Result,
+    Slider,
+    State,
+    Step,
+    View,
+    number,
+    set_xy,
+)
+from widgets.frontier import _digit_space as latent
+from widgets.frontier._digit_space import BUDGET, CELLS, EPOCHS, STARTS, Space
+from widgets.plot import Axis, Marks, Panel, Scene, image, method, points, staircase, text
+
+TICKS = ((-1, "−1"), (0, "0"), (1, "1"))
+Z1, Z2 = Axis("latent z₁", -1, 1, ticks=TICKS), Axis("latent z₂", -1, 1, ticks=TICKS)
+PLAIN = Axis("", 0, 1, ticks=())
+QUERIES = Axis("queries", 0, BUDGET, ticks=tuple((n, str(n)) for n in range(0, BUDGET + 1, 4)))
+PIXELS, EXPLORE, DEAD, SEARCH = range(4)
+TILES = 4  # a side of the gallery
+
+
+def searching(s: "Latent") -> bool:
+    return s.step == SEARCH
+
+
+@dataclass(frozen=True)
+class Latent(State):
+    queries: Annotated[int, Slider("queries", 0, BUDGET, whole=True, when=searching)] = BUDGET
+    seed: Annotated[
+        int, Slider("seed", 0, 99, whole=True, when=lambda s: s.step in (PIXELS, SEARCH))
+    ] = 0
+    goal: Annotated[
+        str, Choice("property", list(latent.PROPERTIES), when=lambda s: s.step > PIXELS)
+    ] = "ink"
+    tolerance: Annotated[
+        float, Slider("real digits that pass (%)", 50, 100, when=lambda s: s.step >= DEAD)
+    ] = 90.0
+    z: Annotated[Pair, Coordinates(Z1.limits, Z2.limits)] = (-0.7, 0.7)
+    epochs: Annotated[int, Result(of=["goal"])] = 0
+
+
+def gallery(name: str, images: Array, title: str, side: int = TILES, marks: Marks = None) -> Panel:
+    """Images in reading order, a pixel apart."""
+    tiles = np.zeros((side**2, 9, 9))
+    tiles[: len(images), :8, :8] = images.reshape(-1, 8, 8)
+    sheet = np.hstack(list(np.hstack(list(tiles.reshape(side, side, 9, 9)))))
+    picture = image(sheet[-2::-1, :-1], (0, 1), "data", name="ink")
+    return Panel(name, PLAIN, PLAIN, [picture, marks], title, square=True)
+
+
+def view(s: Latent) -> View:
+    if s.step == PIXELS or not s.epochs:
+        noise = np.random.default_rng(s.seed).random((TILES**2, 64))
+        words = (
+            "An 8 × 8 image is a design with 64 inputs. Drawn at random, it is all but certain to "
+            "be noise: digits fill a tiny part of that space, and a search should stay within it."
+        )
+        scene = Scene([gallery("noise", noise, f"{TILES**2} random points of pixel space")])
+        return View(scene, words, {"inputs": Readout(64, 0)}, None if s.step == PIXELS else 0)
+    space = latent.after(s.goal, s.epochs)
+    return searched(s, space) if searching(s) and s.epochs == EPOCHS else explored(s, space)
+
+
+def dead_marks(s: Latent, space: Space) -> Marks:
+    dead = latent.survey(space, s.tolerance).dead.reshape(CELLS, CELLS)
+    return image(dead, (0, 3), "chosen", name="dead", legend="dead areas")
+
+
+def explored(s: Latent, space: Space) -> View:
+    (images, labels), trained = latent.digits(), s.epochs == EPOCHS
+    decoded = space.decode(np.array([s.z]))
+    distances = np.linalg.norm(images - decoded, axis=1)
+    nearest, value = distances.argmin(), latent.percentile(s.goal, decoded)[0]
+    readouts = {
+        f"{s.goal} percentile": Readout(value, 0),
+        "distance to a real digit": Readout(distances[nearest], 2),
+    }
+    words = (
+        f"Each dot is the code of a real digit. This code decodes to an image with more {s.goal} "
+        f"than {number(value, 0)}% of them, and most like a real {labels[nearest]}."
+    )
+    if not trained:
+        words = f"Training: pass {s.epochs} of {EPOCHS} over {len(images):,} handwritten digits."
+    elif s.step == DEAD:
+        limit, dead, _ = latent.survey(space, s.tolerance)
+        readouts["valid area"] = Readout(100 * (1 - dead.mean()), 0, "truth", "%")
+        words = (
+            f"An image is valid within {number(limit)} of a real digit, as {s.tolerance:g}% of "
+            f"real digits are of another. This one is {number(distances[nearest])} from the nearest"
+            f", so it is {'dead' if distances[nearest] > limit else 'valid'}."
+        )
+    marks = [
+        dead_marks(s, space) if trained and s.step == DEAD else None,
+        points(*space.codes[::3].T, "context", size=1.6, opacity=0.5),
+        [text(*np.median(space.codes[labels == d], axis=0), str(d)) for d in range(10)],
+        points(*s.z, "acquisition", size=7, name="z", drag="z"),
+    ]
+    panels = [
+        Panel("latent", Z1, Z2, marks, "The latent space", drag="z", square=True),
+        gallery("decoded", decoded, "Decoded from z", side=1),
+        gallery("nearest", images[[nearest]], "The nearest real digit", side=1),
+    ]
+    progress = None if trained else s.epochs / EPOCHS
+    return View(Scene(panels, widths=(5, 3, 3)), words, readouts, progress)
+
+
+def searched(s: Latent, space: Space) -> View:
+    count, curves, readouts = STARTS + s.queries, [], {}
+    for name in ("random", "EI"):
+        z, y = (a[:count] for a in latent.search(space, s.tolerance, s.seed, name == "random"))
+        best, look = np.maximum.accumulate(y)[STARTS - 1 :], method(name)
+        curves.append(staircase(np.arange(len(best)), best, **look, legend=name))
+        readouts[f"best by {name}"] = Readout(best[-1], 0, look["color"])
+    dead = latent.survey(space, s.tolerance).dead[latent.cell(z[STARTS:])] > 0
+    readouts["dead queries"] = Readout(dead.sum(), 0, "chosen")
+    marks = [
+        dead_marks(s, space),
+        points(*space.codes[::3].T, "context", size=1.6, opacity=0.3),
+        points(*z[:STARTS].T, hollow=True, legend="start"),
+        points(*z[STARTS:][~dead].T, name="query"),
+        points(*z[STARTS:][dead].T, "chosen", shape="cross", name="dead query"),
+        points(*z[y.argmax()], "truth", shape="star", size=7, label="best"),
+    ]
+    row, column = np.divmod(np.arange(s.queries), TILES)
+    corners = np.column_stack([9 * column + 7.5, 9 * (TILES - row) - 2.5]) / (9 * TILES - 1)
+    flags = [
+        points(*corners[dead].T, "chosen", shape="cross", name="dead"),
+        points(*corners[np.arange(STARTS, count) == y.argmax()].T, "truth", shape="star", size=6),
+    ]
+    panels = [
+        Panel("latent", Z1, Z2, marks, "Where EI looked", square=True),
+        gallery("queries", space.decode(z[STARTS:]), "Each query, decoded", marks=flags),
+        Panel("best", QUERIES, Axis(f"{s.goal} percentile", 0, 100), curves, "Best valid design"),
+    ]
+    words = (
+        f"The search starts from the codes of {STARTS} digits in the bottom tenth for {s.goal}. "
+        f"A dead query scores 0, and {dead.sum()} of {s.queries} did. The best design so far has "
+        f"more {s.goal} than {number(y.max(), 0)}% of real digits."
+    )
+    return View(Scene(panels, widths=(5, 4, 4)), words, readouts)
+
+
+def work(s: Latent) -> Iterator[Latent]:
+    if s.step > PIXELS and s.epochs < EPOCHS:
+        yield s  # the first piece runs before anything is painted, so it is empty
+        for epochs in range(s.epochs + 1, EPOCHS + 1):
+            space = latent.after(s.goal, epochs)
+            if epochs == EPOCHS:
+                yield s
+                latent.survey(space, s.tolerance)
+            yield (s := s.but(epochs=epochs))
+
+
+latent_search = Demo(
+    name="latent_search",
+    title="Search a learned space",
+    slides="77–78",
+    state=Latent(),
+    view=view,
+    steps=[
+        Step("Look for a digit among these. Then step, to learn a smaller space from real ones."),
+        Step("Drag the amber point through the space. Where does it stop looking like a digit?"),
+        Step("Drag into a red area, and compare the two images."),
+        Step("Drag the queries back to replay the search. Change the seed for another start."),
+    ],
+    presets={
+        "The dead areas": {"step": DEAD},
+        "A strict judge": {"step": DEAD, "tolerance": 75},
+        "Search for ink": {"step": SEARCH},
+        "Search for slant": {"step": SEARCH, "goal": "slant"},
+    },
+    gestures={"z": set_xy("z")},
+    work=work,
+)

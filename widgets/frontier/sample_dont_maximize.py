@@ -1,0 +1,166 @@
+"""A prior over good designs, tilted by an ensemble's UCB, and a batch drawn from the product."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+import core
+from core.checks import Array
+from core.frontier import tilted
+from widgets.demo import (
+    Button,
+    Coordinates,
+    Demo,
+    Pairs,
+    Readout,
+    Slider,
+    State,
+    Step,
+    Toggle,
+    View,
+    edit_points,
+    number,
+)
+from widgets.plot import Axis, Marks, Panel, Scene, image, points
+
+TICKS = ((0, "0"), (0.5, "0.5"), (1, "1"))
+X1, X2 = Axis("input x₁", 0, 1, ticks=TICKS), Axis("input x₂", 0, 1, ticks=TICKS)
+CELLS, CANDIDATES, MOST = 48, 2000, 120
+_MIDDLES = (np.arange(CELLS) + 0.5) / CELLS
+GRID = np.dstack(np.meshgrid(_MIDDLES, _MIDDLES)).reshape(-1, 2)
+START = tuple(map(tuple, (0.05 + 0.55 * core.latin_hypercube(20, 2, seed=1)).round(3).tolist()))
+# Rows of (x₁, x₂, height, width): a hill among the first designs, and a taller one beyond them.
+HILLS = np.array([[0.2, 0.42, 0.6, 0.11], [0.68, 0.58, 1.0, 0.15]])
+
+
+@dataclass(frozen=True)
+class Tilt(State):
+    beta: Annotated[float, Slider("tilt β", 0, 40)] = 6.0
+    gamma: Annotated[float, Slider("bonus γ", 0, 5)] = 1.0
+    batch: Annotated[int, Slider("batch size B", 1, 20, whole=True, more=True)] = 10
+    width: Annotated[float, Slider("prior's width", 0.03, 0.3, log=True, more=True)] = 0.07
+    seed: Annotated[int, Slider("ensemble's seed", 0, 99, whole=True, more=True)] = 0
+    truth: Annotated[bool, Toggle("truth in place of the prior", more=True)] = False
+    designs: Annotated[Pairs, Coordinates(X1.limits, X2.limits, most=MOST)] = START
+    draws: int = 0  # batches drawn so far
+
+
+class Models(NamedTuple):
+    density: Array
+    on_grid: core.Prediction
+    candidates: Array
+    on_candidates: core.Prediction
+
+
+def hidden(x: Array) -> Array:
+    squares = np.square(x[:, None] - HILLS[:, :2]).sum(axis=2)
+    return np.exp(-squares / (2 * HILLS[:, 3] ** 2)) @ HILLS[:, 2]
+
+
+@lru_cache(maxsize=8)
+def models(designs: Pairs, width: float, seed: int) -> Models:
+    x = np.array(designs)
+    prior = tilted.design_prior(x, hidden(x), width)
+    ensemble = tilted.fit_ensemble(x, hidden(x), seed=seed)
+    drawn = prior.sample(CANDIDATES, seed=seed)
+    inside = drawn[((drawn >= 0) & (drawn <= 1)).all(axis=1)]
+    return Models(prior.density(GRID), ensemble.predict(GRID), inside, ensemble.predict(inside))
+
+
+def proposal(s: Tilt) -> tuple[Array, float]:
+    """The batch, and the effective number of candidates that it was drawn from."""
+    now = models(s.designs, s.width, s.seed)
+    ucb = core.upper_confidence_bound(*now.on_candidates, s.gamma)
+    kept = tilted.draw_tilted(ucb, s.beta, s.batch, seed=np.random.default_rng([s.seed, s.draws]))
+    return now.candidates[kept], tilted.effective_count(tilted.tilt(ucb, s.beta))
+
+
+def heat(values: Array, color: str, name: str, low: float = 0.0) -> Marks:
+    high = max(values.max(), low + 0.01)
+    key = f"{name}, {number(low, 1)} to {number(high, 1)}"
+    return image(values.reshape(CELLS, CELLS), (low, high), color, name=name, legend=key)
+
+
+def view(s: Tilt) -> View:
+    if not s.designs:
+        empty = Panel("prior", X1, X2, [], "Prior over good designs", click="designs", square=True)
+        return View(
+            Scene([empty]), "With no data there is no prior. Click to measure a design.", {}
+        )
+    now, x = models(s.designs, s.width, s.seed), np.array(s.designs)
+    ucb = core.upper_confidence_bound(*now.on_grid, s.gamma)
+    target = tilted.tilt(ucb, s.beta, now.density) * CELLS**2
+    (batch, effective), peak, y = proposal(s), GRID[ucb.argmax()], hidden(x)
+    measured = points(
+        *x.T, size=2.5 + 3 * y, name="design (larger is better)", drag="designs", remove="designs"
+    )
+    top = points(*peak, shape="cross", size=6, label="arg max")
+    first = heat(hidden(GRID), "truth", "f") if s.truth else heat(now.density, "belief", "density")
+    second = [heat(ucb, "acquisition", "μ + γσ", ucb.min()), points(*x.T, size=2), top]
+    third = [
+        heat(target, "context", "density"),
+        points(*batch.T, "chosen", shape="diamond", size=4, legend="batch"),
+    ]
+    title = "The hidden function" if s.truth else "Prior over good designs"
+    panels = [
+        Panel("prior", X1, X2, [first, measured], title, click="designs", square=True),
+        Panel("ucb", X1, X2, second, "× exp(β · ensemble's UCB)", click="designs", square=True),
+        Panel("target", X1, X2, third, "∝ target", click="designs", square=True),
+    ]
+    readouts = {
+        "designs": Readout(len(x), 0),
+        "best measured": Readout(y.max(), 2),
+        "batch's mean f": Readout(hidden(batch).mean(), 2, "chosen"),
+        "f at the arg max": Readout(hidden(peak[None])[0], 2, "acquisition"),
+        "effective candidates": Readout(effective, 0),
+    }
+    return View(Scene(panels), caption(s, effective / len(now.candidates), batch, peak), readouts)
+
+
+def caption(s: Tilt, share: float, batch: Array, peak: Array) -> str:
+    def stray(at: Array) -> str:
+        return number(np.linalg.norm(at[:, None] - s.designs, axis=2).min(axis=1).mean())
+
+    tilt = (
+        f"The tilt leaves, in effect, {number(100 * share, 1)}% of the prior's candidates in play."
+    )
+    if not s.beta:
+        tilt = "With β = 0 the target is the prior, and the ensemble has no say."
+    return (
+        f"{tilt} The batch lies on average {stray(batch)} from the nearest measured design. The "
+        f"UCB's arg max, which ignores the prior, lies {stray(peak[None])} from it."
+    )
+
+
+def measure_batch(s: Tilt) -> Tilt:
+    if len(s.designs) + s.batch > MOST:
+        raise ValueError(f"This demo holds at most {MOST} designs. Remove some, or reset.")
+    return s.but(designs=[*s.designs, *proposal(s)[0]], draws=s.draws + 1)
+
+
+sample_dont_maximize = Demo(
+    name="sample_dont_maximize",
+    title="Sample, don't maximise",
+    slides="79",
+    state=Tilt(),
+    view=view,
+    steps=[
+        Step("Drag β and γ. Click to measure a design; on the left, drag or double-click one."),
+        Step("No tilt: more of what has already worked.", beta=0),
+        Step("A steep tilt and a large bonus: the batch crowds together.", beta=40, gamma=3),
+        Step("Press “Measure the batch” a few times, and watch the prior follow.", beta=6, gamma=1),
+    ],
+    presets={
+        "The prior alone": {"step": 1},
+        "Nearly an arg max": {"step": 2},
+        "No bonus": {"gamma": 0, "beta": 20},
+        "Show the truth": {"truth": True},
+    },
+    gestures={"designs": edit_points("designs")},
+    buttons=[
+        Button("Draw a batch", lambda s: s.but(draws=s.draws + 1), lambda s: bool(s.designs)),
+        Button("Measure the batch", measure_batch, lambda s: bool(s.designs)),
+    ],
+)
