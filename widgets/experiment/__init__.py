@@ -19,8 +19,9 @@ columns     what each column holds, and which rows are runs
 roles       which columns are inputs
 mixtures    which inputs have a fixed sum
 domains     the range or levels of each input
-inference   `infer`, which joins those and says what it chose
+inference   `infer`, which joins those
 history     `runs` and `problems`: the table as points and results
+notes       the plan and the runs, in sentences
 advice      `build_optimizer` and `suggest`
 """
 

@@ -13,16 +13,22 @@ from widgets.experiment.table import Row, Table, trimmed
 
 # A tie goes to the earlier, since commas also turn up inside numbers.
 DELIMITERS = "\t;,|"
+_ENCODINGS = ["utf_8", "cp1252", "utf_16"]
 # A spreadsheet would run such a cell, so it is written behind an apostrophe. So is one that
 # already has apostrophes there, which lets reading take exactly one off.
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
+# Unquoted, a leading space would be skipped, and a reader might split the cell at one of these.
+_FRAGILE = re.compile(r"^ |[;\t|\r]")
 
 
 def read_csv(content: bytes) -> tuple[list[Row], str]:
     """The rows, which may differ in length, and the delimiter."""
     from charset_normalizer import from_bytes
 
-    decoded = from_bytes(content).best()
+    # Given every encoding, or its usual threshold, it takes a short table's ° for Chinese.
+    decoded = from_bytes(
+        content, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
+    ).best()
     if decoded is None:
         raise ValueError("The file is not text. Save it as CSV (UTF-8) or xlsx.")
     text = str(decoded).removeprefix("\ufeff")
@@ -45,14 +51,12 @@ def write_csv(table: Table) -> bytes:
     return csv_text([*table.above, table.header, *table.rows], table.delimiter).encode("utf-8-sig")
 
 
-def csv_text(rows: Iterable[Row], delimiter: str = ",") -> str:
+def csv_text(rows: Iterable[Row], delimiter: str = ",", line_end: str = "\r\n") -> str:
     out = io.StringIO()
-    plain = csv.writer(out, delimiter=delimiter)
-    quoted = csv.writer(out, delimiter=delimiter, quoting=csv.QUOTE_ALL)
-    # Unquoted, a leading space would be skipped, and a spreadsheet might split at ; or a tab.
-    fragile = re.compile("^ |[;\t]")
+    plain = csv.writer(out, delimiter=delimiter, lineterminator=line_end)
+    quoted = csv.writer(out, delimiter=delimiter, lineterminator=line_end, quoting=csv.QUOTE_ALL)
     for row in rows:
-        (quoted if any(map(fragile.search, row)) else plain).writerow(map(_guarded, row))
+        (quoted if any(map(_FRAGILE.search, row)) else plain).writerow(map(_guarded, row))
     return out.getvalue()
 
 

@@ -1,9 +1,16 @@
 """The table as points and results."""
 
+import math
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from widgets.experiment.plan import Plan
-from widgets.experiment.table import Table
+from widgets.experiment.columns import FAILED, Column, Survey, survey
+from widgets.experiment.numerals import is_ambiguous, value_of
+from widgets.experiment.plan import Input, Plan
+from widgets.experiment.table import Table, fold
+
+_LISTED = 10
 
 
 class Run(NamedTuple):
@@ -23,9 +30,96 @@ class Problem(NamedTuple):
 
 
 def problems(table: Table, plan: Plan) -> list[Problem]:
-    raise NotImplementedError
+    return list(read_runs(table, plan)[1])
 
 
 def runs(table: Table, plan: Plan) -> list[Run]:
     """Raises a ValueError that lists the first few `problems`, if there are any."""
-    raise NotImplementedError
+    found, faults = read_runs(table, plan)
+    if faults:
+        more = [f"And {len(faults) - _LISTED:,} more."] * (len(faults) > _LISTED)
+        raise ValueError("\n".join([fault.message for fault in faults[:_LISTED]] + more))
+    return list(found)
+
+
+def read_runs(table: Table, plan: Plan) -> tuple[tuple[Run, ...], tuple[Problem, ...]]:
+    """The rows that can be read, and the cells that cannot."""
+    return _read(table, survey_for(table, plan), plan.goal, plan.inputs)
+
+
+def survey_for(table: Table, plan: Plan) -> Survey:
+    return survey(table, plan.decimal if plan.decimal_given else None)
+
+
+@lru_cache(maxsize=2)
+def _read(
+    table: Table, found: Survey, goal: str, inputs: tuple[Input, ...]
+) -> tuple[tuple[Run, ...], tuple[Problem, ...]]:
+    names = [item.name for item in inputs]
+    columns = [found.columns[name] for name in (*names, goal)]
+    readers = [_input_reader(item, found.columns[item.name].mark) for item in inputs]
+    readers.append(lambda cell: _result(cell, found.columns[goal].mark))
+    values = [_each(column, read) for column, read in zip(columns, readers, strict=True)]
+    good, faults = [], []
+    for i, (row, *cells) in enumerate(zip(found.rows, *values, strict=True)):
+        if ValueError not in map(type, cells):
+            good.append(Run(row, dict(zip(names, cells, strict=False)), cells[-1]))
+        elif any(column.cells[i] for column in columns):  # else it holds only a note or an id
+            faults += [
+                Problem(row, column.name, f"{table.place(row, column.name)}: {cell}")
+                for column, cell in zip(columns, cells, strict=True)
+                if isinstance(cell, ValueError)
+            ]
+    return tuple(good), tuple(faults)
+
+
+def _each(column: Column, read: Callable[[str], Any]) -> list[Any]:
+    """Each cell's value, or the error that reading it raised."""
+    known = {}
+    for cell in set(column.cells):
+        try:
+            known[cell] = read(cell)
+        except ValueError as error:
+            known[cell] = error.with_traceback(None)
+    return [known[cell] for cell in column.cells]
+
+
+def _input_reader(item: Input, mark: str) -> Callable[[str], Any]:
+    categories = {fold(level): level for level in item.levels if isinstance(level, str)}
+
+    def read(cell: str) -> Any:
+        if not cell:
+            raise ValueError("it is empty, but every run needs this input.")
+        if categories:
+            # A category that is no longer wanted is still a fact about an earlier run.
+            return categories.setdefault(fold(cell), cell)
+        number = _number(cell, mark)
+        if item.log and number <= 0:
+            raise ValueError(f"{_quoted(cell)} is not above zero, as a log scale needs.")
+        return number
+
+    return read
+
+
+def _result(cell: str, mark: str) -> float | None:
+    if not cell:
+        return None
+    if cell.casefold() in FAILED:
+        return math.nan
+    return _number(cell, mark, " Leave it empty for a pending run, or write 'failed'.")
+
+
+def _number(cell: str, mark: str, advice: str = "") -> float:
+    number = value_of(cell, mark)
+    if number is not None:
+        return number
+    if is_ambiguous(cell):
+        raise ValueError(
+            f"{_quoted(cell)} could have a decimal mark or a thousands separator. "
+            "Say which mark is decimal, or remove the separators."
+        )
+    raise ValueError(f"{_quoted(cell)} is not a number.{advice}")
+
+
+def _quoted(cell: str) -> str:
+    return repr(cell if len(cell) <= 40 else cell[:39] + "…")

@@ -1,7 +1,84 @@
-from widgets.experiment.plan import Plan, Settings
+"""From a table, and whatever the user has said about it, to a plan."""
+
+from dataclasses import replace
+
+from widgets.experiment.columns import Column, survey
+from widgets.experiment.domains import observed, with_steps
+from widgets.experiment.mixtures import find_sums
+from widgets.experiment.notes import describe
+from widgets.experiment.plan import Input, Plan, Settings, Sum
+from widgets.experiment.roles import likeliest_goal, reasons_to_leave_out
 from widgets.experiment.table import Table
 
 
 def infer(table: Table, settings: Settings | None = None) -> Plan:
     """An unreadable cell does not stop this; `problems` lists them."""
-    raise NotImplementedError
+    settings = _as_named_in(table, settings or Settings())
+    found = survey(table, settings.decimal)
+    columns, given = found.columns, {item.name: item for item in settings.domains}
+    asked = {*given, *(name for group in settings.sums or () for name in group.names)}
+    if settings.goal is None:
+        taken = {*asked, *(settings.inputs or ())}
+        goal = likeliest_goal([column for name, column in columns.items() if name not in taken])
+    else:
+        goal = columns[settings.goal]
+    left_out = _left_out(columns, goal, settings, asked)
+    chosen = [c for c in columns.values() if c is not goal and c.name not in left_out]
+    if not chosen:
+        why = "".join(f" Not {name!r}: {reason}." for name, reason in left_out.items())
+        raise ValueError(f"There are no inputs. Give a column a range or levels.{why}")
+
+    sums = settings.sums
+    if sums is None:
+        free = [c for c in chosen if c.numeric and _can_be_summed(given.get(c.name))]
+        sums = find_sums(free)
+    summed = [name for group in sums for name in group.names]
+    for name in summed:
+        if summed.count(name) > 1 or name == goal.name or name in left_out:
+            raise ValueError(f"{name!r} is in a sum, so it must be an input, and in only one sum.")
+    designs = len(set(zip(*(column.keys for column in chosen), strict=True)))
+    inputs = {
+        c.name: given.get(c.name) or observed(c, designs, summed=c.name in summed) for c in chosen
+    }
+    for item in inputs.values():
+        item.for_optimizer()  # refuses reversed bounds and the like
+    for group in [*sums, *(Sum((name,), 0) for name in inputs if name not in summed)]:
+        parts = [(inputs[name], columns[name]) for name in group.names]
+        inputs |= {item.name: item for item in with_steps(parts, group.total)}
+
+    plan = Plan(goal.name, settings.minimize, (*inputs.values(),), sums, (*left_out.items(),))
+    plan = replace(plan, decimal=found.mark, decimal_given=settings.decimal is not None)
+    return replace(plan, notes=describe(table, plan))
+
+
+def _left_out(
+    columns: dict[str, Column], goal: Column, settings: Settings, asked: set[str]
+) -> dict[str, str]:
+    if settings.inputs is None:
+        reasons = reasons_to_leave_out(list(columns.values()), goal, asked)
+    elif goal.name in settings.inputs:
+        raise ValueError(f"{goal.name!r} cannot be both the goal and an input.")
+    else:
+        reasons = {name: "not chosen" for name in columns if name not in settings.inputs}
+    reasons |= dict.fromkeys(settings.ignore, "not chosen")
+    return {name: reasons[name] for name in columns if name in reasons and name != goal.name}
+
+
+def _can_be_summed(given: Input | None) -> bool:
+    return given is None or not (given.levels or given.log)
+
+
+def _as_named_in(table: Table, settings: Settings) -> Settings:
+    def named(*names: str) -> tuple[str, ...]:
+        return tuple(table.names[table.index(name)] for name in names)
+
+    if settings.decimal not in (None, ".", ","):
+        raise ValueError(f"The decimal mark is '.' or ',', not {settings.decimal!r}.")
+    return replace(
+        settings,
+        goal=None if settings.goal is None else named(settings.goal)[0],
+        inputs=settings.inputs and named(*settings.inputs),
+        domains=tuple(replace(item, name=named(item.name)[0]) for item in settings.domains),
+        sums=settings.sums and tuple(Sum(named(*s.names), s.total) for s in settings.sums),
+        ignore=named(*settings.ignore),
+    )

@@ -86,7 +86,7 @@ class Plan:
 
     left_out  each other column's name, and why it is not an input
     notes     sentences that say all of this to the user
-    decimal   the table's decimal mark; empty if nothing shows which it is
+    decimal   the decimal mark, from the table unless `decimal_given`; empty if nothing shows it
     """
 
     goal: str
@@ -96,6 +96,7 @@ class Plan:
     left_out: tuple[tuple[str, str], ...] = ()
     notes: tuple[str, ...] = ()
     decimal: str = "."
+    decimal_given: bool = False
 
 
 def parse_input(name: str, text: str) -> Input:

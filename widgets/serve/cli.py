@@ -64,6 +64,12 @@ def _links(options: argparse.Namespace) -> None:
         sys.exit(str(error))
 
 
+def _suggest(options: argparse.Namespace) -> None:
+    from widgets.serve.suggest import run
+
+    run(options)
+
+
 def _originals() -> Path:
     if not NOTEBOOKS.is_dir():
         sys.exit(f"No notebooks in {NOTEBOOKS}. Install bo-lecture again.")
@@ -117,7 +123,31 @@ def _parser() -> argparse.ArgumentParser:
     badges.add_argument("--write", action="store_true", help="also put them in README.md")
     refresh = add("refresh", _refresh, "run notebooks and save their outputs")
     refresh.add_argument("notebooks", nargs="*", type=Path, help="default: all of the clone's")
+    _suggest_options(add("suggest", _suggest, "print the next experiments for a table, as CSV"))
     return parser
+
+
+def _suggest_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("file", type=Path, metavar="FILE", help="CSV or xlsx; never changed")
+    goal = command.add_mutually_exclusive_group(required=True)
+    goal.add_argument("--maximize", "--maximise", metavar="COLUMN", help="the result to raise")
+    goal.add_argument("--minimize", "--minimise", metavar="COLUMN", help="the result to lower")
+    command.add_argument("--count", type=int, default=1, metavar="N", help="default: 1")
+    command.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
+    command.add_argument("--whole", action="store_true", help="also print the rows of FILE")
+    overrides = command.add_argument_group("to override what is recognised")
+    for name, shape, purpose in (
+        ("--input", "COLUMN", "use only the columns so named; repeat for each"),
+        ("--ignore", "COLUMN", "this column is not an input"),
+        ("--range", "COLUMN=LOW..HIGH", "' step S' or ' log' may follow; default: as observed"),
+        ("--levels", "COLUMN=A,B,C", "only these numbers or categories"),
+        ("--sum", "A+B+C=TOTAL", "these inputs have a fixed sum"),
+    ):
+        overrides.add_argument(name, action="append", default=[], metavar=shape, help=purpose)
+    overrides.add_argument("--no-sums", action="store_true", help="look for no fixed sum")
+    overrides.add_argument(
+        "--decimal", choices=[".", ","], metavar="MARK", help="'.' or ',', to read 1,234"
+    )
 
 
 def _port(text: str) -> int:

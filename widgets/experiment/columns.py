@@ -1,0 +1,113 @@
+"""What each column holds, and which rows are runs."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from widgets.experiment.numerals import is_ambiguous, is_numeral, marks_used, value_of
+from widgets.experiment.table import Row, Table, fold
+
+FAILED = {"failed", "fail"}
+_SUMMARIES = {"total", "totals", "grand total", "sum", "average", "mean", "median", "stdev"}
+
+
+@dataclass(frozen=True)
+class Column:
+    """The cells of the runs, stripped. `mark` reads the ambiguous numbers, unless it is empty."""
+
+    name: str
+    cells: Row
+    mark: str
+
+    @cached_property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    @cached_property
+    def numeric(self) -> bool:
+        return _mostly_numbers(self.filled)
+
+    @cached_property
+    def numbers(self) -> list[float | None]:
+        known = {cell: value_of(cell, self.mark) for cell in set(self.cells)}
+        return [known[cell] for cell in self.cells]
+
+    @cached_property
+    def keys(self) -> list[float | str | None]:
+        """Equal where two cells mean the same, and None where one is empty."""
+        pairs = zip(self.cells, self.numbers, strict=True)
+        return [(fold(cell) or None) if number is None else number for cell, number in pairs]
+
+    @cached_property
+    def values(self) -> list[float]:
+        """The distinct numbers, in order."""
+        return sorted({number for number in self.numbers if number is not None})
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """The distinct texts, each as it was first spelt."""
+        spellings = {fold(cell): cell for cell in reversed(self.filled)}
+        return tuple(spellings[key] for key in sorted(spellings))
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """`rows` are the runs. `asides` are the other rows that are not blank, such as totals."""
+
+    rows: tuple[int, ...]
+    asides: tuple[int, ...]
+    columns: dict[str, Column]
+    mark: str
+
+
+@lru_cache(maxsize=2)
+def survey(table: Table, decimal: str | None) -> Survey:
+    """`decimal` is the user's word on the decimal mark, if any."""
+    every = {i: cells for i, row in enumerate(table.rows) if any(cells := (*map(str.strip, row),))}
+    asides = _asides(every)
+    rows = {i: row for i, row in every.items() if i not in asides}
+    cells = list(zip(*rows.values(), strict=True)) or [()] * len(table.names)
+    distinct = [set(column) - {""} if _mostly_numbers(column) else set() for column in cells]
+    votes = [marks_used(column) for column in distinct]
+    mark = decimal or _usual_mark(sum(votes, Counter()), distinct, table.delimiter)
+    columns = {
+        name: Column(name, column, "" if used.keys() - {mark} and not decimal else mark)
+        for name, column, used in zip(table.names, cells, votes, strict=True)
+    }
+    return Survey(tuple(rows), tuple(sorted(asides)), columns, mark)
+
+
+def _mostly_numbers(cells: Iterable[str]) -> bool:
+    counts = Counter(cell for cell in cells if cell and cell.casefold() not in FAILED)
+    return 2 * sum(n for cell, n in counts.items() if is_numeral(cell)) >= max(counts.total(), 1)
+
+
+def _usual_mark(votes: Counter[str], columns: list[set[str]], delimiter: str) -> str:
+    unsure = [cell for column in columns for cell in column if is_ambiguous(cell)]
+    if delimiter != ";" and (delimiter == "," or not votes):
+        # Whoever writes decimal commas seldom separates cells with commas too.
+        votes["."] += sum("." in cell for cell in unsure)
+    if votes["."] != votes[","]:
+        return max(votes, key=votes.__getitem__)
+    return "" if unsure else "," if delimiter == ";" else "."
+
+
+def _asides(rows: dict[int, Row]) -> set[int]:
+    """Units under the header, a remark on a line of its own, and totals."""
+    if not rows:
+        return set()
+    columns = list(zip(*rows.values(), strict=True))
+    numeric = [_mostly_numbers(column) for column in columns]
+    first, found = next(iter(rows)), set()
+    summaries: dict[tuple[int, str], list[int]] = {}
+    for i, row in rows.items():
+        if (i == first or row.count("") == len(row) - 1) and not any(map(is_numeral, row)):
+            pairs = zip(row, numeric, strict=True)
+            if any(cell and number and fold(cell) not in FAILED for cell, number in pairs):
+                found.add(i)
+        place = next(place for place, cell in enumerate(row) if cell)
+        if row[place].casefold().rstrip(":") in _SUMMARIES:
+            summaries.setdefault((place, row[place]), []).append(i)
+    # "mean" can also be a category, but then it is repeated.
+    return found | {places[0] for places in summaries.values() if len(places) == 1}
