@@ -91,6 +91,10 @@ _METHODS: dict[str, tuple[str, Dash]] = {
     "gradient ascent": ("navy", "solid"),
     "DIRECT": ("olive", "dashed"),
     "CMA-ES": ("pink", "solid"),
+    "plain BO": ("violet", "solid"),
+    "embedding": ("pink", "dashed"),
+    "additive": ("olive", "dashdot"),
+    "trust region": ("teal", "solid"),
     # With several objectives, EHVI takes EI's part and so its look.
     "EHVI": ("violet", "solid"),
     "PHVI": ("pink", "dashed"),
