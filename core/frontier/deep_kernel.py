@@ -1,0 +1,95 @@
+"""A kernel on features that a neural network learns (slides 74 and 96; Wilson et al., 2016).
+
+    φ(x) = tanh([x, 1] hidden) output    one hidden layer: (n, d) inputs give (n, m) features
+    k(x, x') = kernel(φ(x), φ(x'))
+
+`fit` climbs in the logarithms of a kernel's parameters, but a weight may be negative. So a weight
+w is listed as the parameter "exp_weight", exp(w), and the climb is in w itself.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core import checks
+from core.checks import Array, Seed
+from core.kernels import Kernel
+
+# Bounds for `fit`, which hold every weight within ±100.
+WEIGHT_BOUNDS = {"exp_weight": (float(np.exp(-100)), float(np.exp(100)))}
+
+
+@dataclass(frozen=True, eq=False)
+class DeepKernel(Kernel):
+    kernel: Kernel
+    hidden: Array  # (d + 1, units); the last row holds the biases
+    output: Array  # (units, m)
+
+    def __post_init__(self) -> None:
+        hidden, output = checks.finite("hidden", self.hidden), checks.finite("output", self.output)
+        if hidden.ndim != 2 or output.ndim != 2 or hidden.shape[1] != len(output):
+            raise ValueError(
+                "hidden and output must have shapes (d + 1, units) and (units, m), "
+                f"got {hidden.shape} and {output.shape}"
+            )
+        object.__setattr__(self, "hidden", hidden.copy())
+        object.__setattr__(self, "output", output.copy())
+
+    def features(self, x: ArrayLike) -> Array:
+        """φ(x), (n, m)."""
+        return self._units(checks.points("x", x)) @ self.output
+
+    def matrix(self, a: Array, b: Array) -> Array:
+        return self.kernel.matrix(self._units(a) @ self.output, self._units(b) @ self.output)
+
+    def variances(self, a: Array) -> Array:
+        return self.kernel.variances(self._units(a) @ self.output)
+
+    @property
+    def parameters(self) -> list[tuple[str, float]]:
+        weights = np.exp(np.append(self.hidden, self.output)).tolist()
+        return [*self.kernel.parameters, *(("exp_weight", weight) for weight in weights)]
+
+    def with_parameters(self, values: Array) -> Kernel:
+        own = len(values) - self.hidden.size - self.output.size
+        weights = np.log(values[own:])
+        return DeepKernel(
+            self.kernel.with_parameters(values[:own]),
+            weights[: self.hidden.size].reshape(self.hidden.shape),
+            weights[self.hidden.size :].reshape(self.output.shape),
+        )
+
+    def parameter_gradient(self, a: Array, W: Array) -> Array:
+        units = self._units(a)
+        features = units @ self.output
+        # Back-propagation. A point's features enter both its row and its column of K.
+        by_features = 2 * self.kernel.input_gradient(features, features, W)
+        by_sums = self._back(units, by_features)
+        parts = a.T @ by_sums, by_sums.sum(axis=0), units.T @ by_features
+        return np.concatenate([self.kernel.parameter_gradient(features, W), *parts], axis=None)
+
+    def input_gradient(self, a: Array, b: Array, W: Array) -> Array:
+        by_features = self.kernel.input_gradient(self.features(a), self.features(b), W)
+        return self._back(self._units(b), by_features) @ self.hidden[:-1].T
+
+    def variance_gradient(self, b: Array) -> Array:
+        by_features = self.kernel.variance_gradient(self.features(b))
+        return self._back(self._units(b), by_features) @ self.hidden[:-1].T
+
+    def _units(self, a: Array) -> Array:
+        a = checks.points("x", a, len(self.hidden) - 1)
+        return np.tanh(a @ self.hidden[:-1] + self.hidden[-1])
+
+    def _back(self, units: Array, by_features: Array) -> Array:
+        """A gradient in the features, carried back to the sums that go into tanh."""
+        return by_features @ self.output.T * (1 - units**2)
+
+
+def random_network(kernel: Kernel, inputs: int = 1, units: int = 6, *, seed: Seed) -> DeepKernel:
+    """An untrained deep kernel with one feature. Each unit turns somewhere in the unit cube."""
+    shape = checks.count("inputs", inputs, 1), checks.count("units", units, 1)
+    rng = np.random.default_rng(seed)
+    slopes = rng.normal(0, 6, shape)
+    biases = -(slopes * rng.random(shape)).sum(axis=0)
+    return DeepKernel(kernel, np.vstack([slopes, biases]), rng.normal(0, units**-0.5, (units, 1)))

@@ -1,0 +1,158 @@
+"""Five ways to a kernel, each run in short pieces on the same measurements and scored on others."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import islice
+
+import numpy as np
+
+import core
+from core.checks import Array
+from core.frontier.climbs import climb, climb_in_legs, most_probable
+from core.frontier.deep_kernel import WEIGHT_BOUNDS, random_network
+from core.frontier.hyperparameter_mcmc import Average, metropolis
+from core.frontier.kernel_search import Candidate, greedy_search
+from core.frontier.spectral_mixture import SpectralMixture
+from widgets.frontier._seven_points import SLIDE_X, X, wave
+
+FUNCTIONS: dict[str, Callable[[Array], Array]] = {
+    "the slide's wave": wave,
+    "wave on a slope": lambda x: 0.4 * np.sin(2 * np.pi * x / 0.22) + 1.6 * x - 0.6,
+    "two waves": lambda x: 0.6 * np.sin(2 * np.pi * 2.3 * x) + 0.4 * np.cos(2 * np.pi * 7 * x),
+    "a step": lambda x: np.where(x < 0.43, -0.5, 0.9),
+}
+MOST_POINTS, HELD_OUT = 40, 200
+GRID = X.grid(201)
+SCALES, AMPLITUDES, TOP_FREQUENCY = (0.01, 3.0), (0.03, 3.0), 12.0
+PLAIN = {"length_scale": SCALES, "amplitude": AMPLITUDES}
+BOUNDS = PLAIN | WEIGHT_BOUNDS
+BOUNDS |= {"period": (1 / TOP_FREQUENCY, 1.0), "frequency": (0.05, TOP_FREQUENCY)}
+BOUNDS |= {"slope_sd": AMPLITUDES, "offset_sd": AMPLITUDES}
+BASES: dict[str, list[core.Kernel]] = {
+    "SE": [core.SquaredExponential(scale, 0.7) for scale in (0.03, 0.1, 0.3, 1)],
+    "Lin": [core.Linear(0.7, 0.7)],
+    "Per": [core.Periodic(1.5, 0.7, 1 / f) for f in np.linspace(1.2, 8, 35).tolist()],
+}
+DRAWS, THINNING = 40, 25
+STARTS, LEGS = 4, 5
+
+
+@dataclass(frozen=True)
+class Problem:
+    function: str
+    count: int
+    noise_sd: float
+    seed: int
+    added: tuple[float, ...] = ()
+    bumps: int = 3
+
+    @cached_property
+    def data(self) -> tuple[Array, Array]:
+        """A larger count keeps the earlier points. Seed 0 starts with the slide's exact seven."""
+        rng = np.random.default_rng([self.seed, 0])
+        x, noise = rng.random(MOST_POINTS), rng.standard_normal(MOST_POINTS + len(self.added))
+        if self.seed == 0:
+            x[: len(SLIDE_X)], noise[: len(SLIDE_X)] = SLIDE_X, 0
+        x = np.append(x[: self.count], self.added)
+        noise = np.append(noise[: self.count], noise[MOST_POINTS:])
+        return x, FUNCTIONS[self.function](x) + self.noise_sd * noise
+
+    def prior(self, kernel: core.Kernel) -> core.GP:
+        return core.GP(kernel, self.noise_sd, float(self.data[1].mean()))
+
+    def held_out_loss(self, belief: Average) -> float:
+        """The log density that new measurements lose, on average, against knowing f itself."""
+        at = X.grid(HELD_OUT)
+        noise = self.noise_sd * np.random.default_rng([self.seed, 1]).standard_normal(HELD_OUT)
+        ideal = np.log(core.belief_density(noise, 0, self.noise_sd))
+        return float((ideal - belief.log_density(at, FUNCTIONS[self.function](at) + noise)).mean())
+
+
+@dataclass(frozen=True, eq=False)
+class Learned:
+    """What a method has so far, and the share of its work that is done."""
+
+    problem: Problem
+    belief: Average
+    done: float = 1.0
+    tried: tuple[Candidate, ...] = ()
+
+    @cached_property
+    def loss(self) -> float:
+        return self.problem.held_out_loss(self.belief)
+
+    @cached_property
+    def prediction(self) -> core.Prediction:
+        return self.belief.predict(GRID)
+
+    @cached_property
+    def next_x(self) -> float:
+        return float(
+            GRID[self.belief.expected_improvement(GRID, self.problem.data[1].max()).argmax()]
+        )
+
+    @property
+    def kernel(self) -> core.Kernel:
+        return self.belief.posteriors[0].prior.kernel
+
+    @cached_property
+    def evidence(self) -> float:
+        return float(self.belief.posteriors[0].evidence.total)
+
+
+@lru_cache(maxsize=16)
+def one_kernel(p: Problem) -> Learned:
+    amplitude = float(p.data[1].std().clip(*AMPLITUDES))
+    unit, scales = p.prior(core.SquaredExponential(1, amplitude)), np.geomspace(*SCALES, 24)
+    scale = scales[core.evidence_by_length_scale(unit, *p.data, scales).total.argmax()]
+    start = p.prior(core.SquaredExponential(scale, amplitude))
+    return Learned(p, Average([climb(start, *p.data, PLAIN, steps=50)]))
+
+
+def averaged(p: Problem) -> Iterator[Learned]:
+    # The walk starts on the peak, so it needs no time to find its way there.
+    walk = metropolis(p.prior(one_kernel(p).kernel), *p.data, bounds=PLAIN, seed=p.seed)
+    draws: tuple[core.Posterior, ...] = ()
+    for draw in islice(walk, THINNING - 1, DRAWS * THINNING, THINNING):
+        draws += (draw,)
+        yield Learned(p, Average(draws), len(draws) / DRAWS)
+
+
+def searched(p: Problem) -> Iterator[Learned]:
+    x, y = p.data
+    tried: tuple[Candidate, ...] = ()
+    for each in greedy_search(BASES, x, y, bounds=BOUNDS, noise_sd=p.noise_sd, mean=y.mean()):
+        tried += (each,)
+        best = max(tried, key=lambda candidate: candidate.score)
+        yield Learned(p, Average([best.posterior]), len(tried) / (5 * len(BASES)), tried)
+
+
+def spectral(p: Problem) -> Iterator[Learned]:
+    rng, bumps = np.random.default_rng([p.seed, 2]), p.bumps
+
+    def guess() -> core.GP:
+        frequencies = rng.uniform(*BOUNDS["frequency"], bumps)
+        return p.prior(SpectralMixture(tuple(frequencies), (0.3,) * bumps, (0.3,) * bumps))
+
+    starts = (most_probable([guess() for _ in range(15)], *p.data).prior for _ in range(STARTS))
+    return _trained(p, starts)
+
+
+def deep(p: Problem) -> Iterator[Learned]:
+    rng, top = np.random.default_rng([p.seed, 3]), core.SquaredExponential(1, 0.7)
+    return _trained(p, (p.prior(random_network(top, seed=rng)) for _ in range(STARTS)))
+
+
+def _trained(p: Problem, starts: Iterator[core.GP]) -> Iterator[Learned]:
+    for leg, best in enumerate(climb_in_legs(starts, *p.data, BOUNDS, legs=LEGS), 1):
+        yield Learned(p, Average([best]), leg / (STARTS * LEGS))
+
+
+LEARNERS: dict[str, Callable[[Problem], Iterator[Learned]]] = {
+    "one kernel": lambda p: iter([one_kernel(p)]),
+    "MCMC average": averaged,
+    "kernel search": searched,
+    "spectral mixture": spectral,
+    "deep kernel": deep,
+}

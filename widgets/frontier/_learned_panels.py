@@ -1,0 +1,133 @@
+"""What each way of learning a kernel has learned: a panel, a sentence, and how ours is simpler."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+import core
+from core.frontier.deep_kernel import DeepKernel
+from core.frontier.spectral_mixture import SpectralMixture
+from widgets.demo import counted, number
+from widgets.frontier._kernel_learners import (
+    AMPLITUDES,
+    GRID,
+    SCALES,
+    TOP_FREQUENCY,
+    Learned,
+    one_kernel,
+)
+from widgets.frontier._seven_points import X
+from widgets.plot import Axis, Panel, boxes, line, method, points, text
+from widgets.plot.scene import round_up
+
+SCALE = Axis("length scale ℓ", *SCALES, log=True)
+FREQUENCY = Axis("frequency (cycles per unit of x)", 0, TOP_FREQUENCY)
+SPECTRUM = Axis("spectral density", 1e-3, 30, log=True)
+ROWS, BEHIND = 6, 10
+
+
+def evidence_peak(own: Learned) -> tuple[Panel, str]:
+    prior, scales = own.belief.posteriors[0].prior, SCALE.grid(81)
+    scale = dict(prior.parameters)["length_scale"]
+    scales = np.sort(np.append(scales, scale))
+    along = core.evidence_by_length_scale(prior, *own.problem.data, scales).total
+    share, color = np.exp(along - along.max()), method("one kernel")["color"]
+    marks = [
+        line(scales, share, color, name="evidence"),
+        points(scale, np.interp(scale, scales, share), color, shape="diamond", label="the fit"),
+    ]
+    near = scales[share >= 0.5]
+    words = (
+        f"One squared exponential (SE), fitted by its evidence, takes ℓ = {number(scale, 3)} as "
+        f"certain. Values from {number(near[0], 3)} to {number(near[-1], 3)} reach half the peak."
+    )
+    axis = Axis("evidence / its peak", 0, 1.2)
+    return Panel("inside", SCALE, axis, marks, "The evidence, at the fitted σ₀"), words
+
+
+def draws(own: Learned) -> tuple[Panel, str]:
+    values = np.array([[v for _, v in p.prior.kernel.parameters] for p in own.belief.posteriors])
+    scale, amplitude = (value for _, value in one_kernel(own.problem).kernel.parameters)
+    marks = [
+        points(*values.T, method("MCMC average")["color"], size=3.5, opacity=0.6, legend="draws"),
+        points(scale, amplitude, method("one kernel")["color"], shape="diamond", legend="the fit"),
+    ]
+    words = (
+        f"The belief averages {counted(len(values), 'SE kernel')}, with ℓ from "
+        f"{number(values[:, 0].min(), 3)} to {number(values[:, 0].max(), 3)}. "
+        "Simpler than the paper: a random walk draws them, and in ℓ and σ₀ only."
+    )
+    axis = Axis("amplitude σ₀", *AMPLITUDES, log=True)
+    return Panel("inside", SCALE, axis, marks, "Hyperparameters that the data allow"), words
+
+
+def ranking(own: Learned) -> tuple[Panel, str]:
+    ranked = sorted(own.tried, key=lambda candidate: -candidate.score)[:ROWS]
+    best, color = ranked[0], method("kernel search")["color"]
+    marks = []
+    for row, each in enumerate(ranked):
+        right, label = (
+            max(each.score - best.score, -BEHIND),
+            f"{each.formula}:  {number(each.score, 1)}",
+        )
+        marks += [
+            boxes(-BEHIND, right, -row - 0.4, -row + 0.4, color, fill=0.15 if row else 0.35),
+            text(-BEHIND, -row, label, side="right"),
+        ]
+    words = (
+        f"Of {counted(len(own.tried), 'kernel')} tried, {best.formula} scores best. "
+        "Simpler than the paper: at most three parts, each SE, linear (Lin) or periodic (Per), and "
+        "none is swapped out."
+    )
+    across, down = Axis("score, less the best", -BEHIND, 0), Axis("", 0.4 - ROWS, 0.6, ticks=())
+    return Panel("inside", across, down, marks, "The best kernels, and their scores"), words
+
+
+def spectrum(own: Learned) -> tuple[Panel, str]:
+    kernel, at = own.kernel, FREQUENCY.grid(361)
+    assert isinstance(kernel, SpectralMixture)
+    scale, amplitude = (value for _, value in one_kernel(own.problem).kernel.parameters)
+    curves = {
+        "one kernel": SpectralMixture((0,), (scale,), (amplitude,)),
+        "spectral mixture": kernel,
+    }
+    marks = [
+        line(at, each.spectrum(at).clip(SPECTRUM.low / 10), **method(name), legend=name)
+        for name, each in curves.items()
+    ]
+    strongest = kernel.frequency[np.argmax(kernel.amplitude)]
+    words = (
+        f"The bump with the most variance is at {number(strongest)} cycles per unit. Simpler than "
+        f"the paper: one input and {counted(len(kernel.frequency), 'bump')}, fitted by a few short "
+        "climbs."
+    )
+    return Panel("inside", FREQUENCY, SPECTRUM, marks, "The kernel's spectrum"), words
+
+
+def feature(own: Learned) -> tuple[Panel, str]:
+    kernel, x = own.kernel, own.problem.data[0]
+    assert isinstance(kernel, DeepKernel)
+    scale = dict(kernel.kernel.parameters)["length_scale"]
+    curve, seen = (kernel.features(at)[:, 0] / scale for at in (GRID, x))
+    marks = [
+        line(GRID, curve - curve.min(), method("deep kernel")["color"], name="φ(x) / ℓ"),
+        points(x, seen - curve.min(), size=3, name="observation"),
+    ]
+    top = round_up(max(np.ptp(curve), 0.1))
+    steepest = GRID[abs(np.gradient(curve)).argmax()]
+    words = (
+        f"Points at one height of φ count as alike. The network stretches x most at "
+        f"{number(steepest)}. Simpler than the paper: one layer of {len(kernel.output)} units, and "
+        "an SE kernel on top."
+    )
+    axis = Axis("φ(x) / ℓ, from its lowest", -0.06 * top, 1.06 * top)
+    return Panel("inside", X, axis, marks, "The feature that the network learned"), words
+
+
+INSIDES: dict[str, Callable[[Learned], tuple[Panel, str]]] = {
+    "one kernel": evidence_peak,
+    "MCMC average": draws,
+    "kernel search": ranking,
+    "spectral mixture": spectrum,
+    "deep kernel": feature,
+}

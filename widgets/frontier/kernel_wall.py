@@ -1,0 +1,211 @@
+"""Three kernels fitted to the same points, and the three experiments that they ask for."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+import core
+from core.checks import Array
+from core.frontier.grid_search import grid_search
+from widgets import motifs
+from widgets.demo import (
+    Button,
+    Choice,
+    Coordinates,
+    Demo,
+    Pairs,
+    Readout,
+    Slider,
+    State,
+    Step,
+    Toggle,
+    View,
+    edit_points,
+    number,
+)
+from widgets.frontier._seven_points import NOISE_SD, PERIOD, SLIDE_X, X, wave
+from widgets.plot import Axis, Marks, Panel, Scene, band, horizontal, line, points, vertical
+from widgets.plot.theme import Look
+
+Y = Axis("f(x)", -1.25, 1.75)
+EI = Axis("EI / peak", 0, 1.3, ticks=((0, "0"), (1, "1")))
+GRID = X.grid(241)
+SLIDE_POINTS = tuple(zip(SLIDE_X.tolist(), wave(SLIDE_X).tolist(), strict=True))
+SCALES = np.geomspace(0.03, 3, 32)
+AMPLITUDES = np.sqrt([0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1, 1.5, 2, 3])
+PERIODS = 0.15 + 0.02 * np.arange(36)
+KERNELS = {
+    "SE": core.SquaredExponential(),
+    "Matérn 1/2": core.Matern12(),
+    "periodic": core.Periodic(),
+}
+# Slide 73's own colours.
+LOOKS = {
+    "SE": Look(color="belief", dash="solid"),
+    "Matérn 1/2": Look(color="acquisition", dash="dashed"),
+    "periodic": Look(color="violet", dash="dashdot"),
+}
+CHARACTERS = {
+    "SE": "The squared exponential (SE) expects a smooth curve.",
+    "Matérn 1/2": "The Matérn 1/2 kernel expects a rough curve.",
+    "periodic": "The periodic kernel expects the curve to repeat.",
+}
+ALL = "all three"
+COARSE, WITH_PERIOD, PROPER = FITS = "the slide's grid", f"grid and period {PERIOD}", "a proper fit"
+MOST_POINTS = 12
+
+
+@dataclass(frozen=True)
+class Wall(State):
+    kernel: Annotated[str, Choice("kernel", [*KERNELS, ALL])] = "SE"
+    fit: Annotated[str, Choice("fitted by", FITS)] = COARSE
+    show_truth: Annotated[bool, Toggle("show the truth")] = False
+    noise_sd: Annotated[float, Slider("noise sd σₑ", 0.01, 0.5, log=True, more=True)] = NOISE_SD
+    points: Annotated[Pairs, Coordinates(X.limits, Y.limits, most=MOST_POINTS)] = SLIDE_POINTS
+
+
+class Guess(NamedTuple):
+    posterior: core.Posterior
+    prediction: core.Prediction
+    ei: Array
+    evidence: float
+    next_x: float
+
+
+@lru_cache(maxsize=32)
+def fitted(name: str, fit: str, noise_sd: float, data: Pairs) -> Guess:
+    x, y = np.reshape(data, (-1, 2)).T
+    if fit == PROPER:
+        start = fitted(name, COARSE, noise_sd, data).posterior.prior
+        posterior = core.fit(start, x, y, restarts=0, fixed=["noise_sd"], most_steps=25)
+    else:
+        prior = core.GP(KERNELS[name], noise_sd, y.mean() if data else 0)
+        periods = np.append(PERIODS, PERIOD) if fit == WITH_PERIOD else PERIODS
+        posterior = grid_search(
+            prior, x, y, SCALES, AMPLITUDES, periods if name == "periodic" else None
+        )
+    prediction = posterior.predict(GRID)
+    ei = core.expected_improvement(*prediction, y.max() if data else 0)
+    return Guess(posterior, prediction, ei, float(posterior.evidence.total), GRID[ei.argmax()])
+
+
+def guess(s: Wall, name: str) -> Guess:
+    return fitted(name, s.fit, s.noise_sd, s.points)
+
+
+def view(s: Wall) -> View:
+    x, y = np.reshape(s.points, (-1, 2)).T
+    shown = {name: guess(s, name) for name in KERNELS if s.kernel in (name, ALL) and s.points}
+    above: list[Marks] = [motifs.truth(GRID, wave(GRID), legend="truth") if s.show_truth else None]
+    below: list[Marks] = []
+    for name, each in shown.items():
+        (mean, sd), look, color = each.prediction, LOOKS[name], LOOKS[name]["color"]
+        if s.kernel != ALL:
+            above.append(band(GRID, mean - 2 * sd, mean + 2 * sd, color, legend="μ ± 2σ of f"))
+        peak = each.ei.max()
+        above += [
+            line(GRID, mean, **look, legend=f"{name} mean"),
+            vertical(each.next_x, Y, color, dash="dotted"),
+        ]
+        below += [
+            line(GRID, each.ei / (peak or 1), **look, legend=f"{name}: peak {number(peak, 4)}"),
+            vertical(each.next_x, EI, color, dash="dotted"),
+            points(each.next_x, 1.17, color, shape="pointer", name=f"{name}: next"),
+        ]
+    if s.points:
+        above.append(horizontal(y.max(), X, "context", dash="dashed", label="best so far"))
+    above.append(points(x, y, name="observation", drag="points", remove="points"))
+    panels = [Panel("belief", X.untitled(), Y, above, click="points"), Panel("ei", X, EI, below)]
+    scene = Scene(panels, ["belief", "ei"], heights=(2, 1.1))
+    if not shown:
+        words = "With no points there is nothing to fit a kernel to. Click to add one."
+        return View(scene, words, {"points": Readout(0, 0)})
+    return compared(s, scene, shown) if s.kernel == ALL else alone(s, scene, shown[s.kernel])
+
+
+def alone(s: Wall, scene: Scene, own: Guess) -> View:
+    values = dict(own.posterior.prior.parameters)
+    readouts = {"ℓ": Readout(values["length_scale"]), "σ₀²": Readout(values["amplitude"] ** 2, 2)}
+    if "period" in values:
+        readouts["period"] = Readout(values["period"])
+    readouts["log evidence"] = Readout(own.evidence, 2)
+    readouts["next x"] = Readout(own.next_x, 3, LOOKS[s.kernel]["color"])
+    words = f"{CHARACTERS[s.kernel]} Its EI is largest at x = {number(own.next_x, 3)}."
+    padded = np.pad(own.ei, 1)
+    crests = (own.ei > padded[:-2]) & (own.ei >= padded[2:]) & (own.ei > 0.97 * own.ei.max())
+    if 1 < crests.sum() < 10:
+        words += f" It is a close call: {crests.sum()} crests are within 3% of the highest."
+    if s.fit != PROPER and values["length_scale"] in SCALES[[0, -1]]:
+        words += " ℓ stopped at the end of the grid."
+    return View(scene, words, readouts)
+
+
+def compared(s: Wall, scene: Scene, shown: dict[str, Guess]) -> View:
+    readouts = {}
+    for name, each in shown.items():
+        readouts[f"{name}: log evidence"] = Readout(each.evidence, 2, LOOKS[name]["color"])
+        readouts[f"{name}: next"] = Readout(each.next_x, 3, LOOKS[name]["color"])
+    first, second, _ = sorted(shown, key=lambda name: -shown[name].evidence)
+    lead = shown[first].evidence - shown[second].evidence
+    odds = f"{np.exp(lead):,.{1 if lead < 2 else 0}f}" if lead < np.log(1e6) else "over a million"
+    places = 1 + (np.diff(sorted(each.next_x for each in shown.values())) > 0.02).sum()
+    asked = [
+        "about the same experiment",
+        "two different experiments",
+        "three different experiments",
+    ]
+    words = (
+        f"The kernels ask for {asked[places - 1]}. The data are {odds} times as probable under "
+        f"the {first} kernel as under the {second}, the runner-up."
+    )
+    if s.fit == PROPER:
+        before = fitted(first, COARSE, s.noise_sd, s.points)
+        words += (
+            f" On the grid, the {first} kernel had a log evidence of {number(before.evidence)} "
+            f"and asked for x = {number(before.next_x, 3)}."
+        )
+    else:
+        words += " The evidence says nothing of kernels that were not tried."
+    return View(scene, words, readouts)
+
+
+def measure(s: Wall) -> Wall:
+    at = np.array(guess(s, s.kernel).next_x)
+    return s.but(points=(*s.points, (at, wave(at))))
+
+
+kernel_wall = Demo(
+    name="kernel_wall",
+    title="Wall 1: the kernel is a guess",
+    slides="73",
+    state=Wall(),
+    view=view,
+    steps=[
+        Step(
+            "Drag a point, click to add one, or double-click to remove one. The kernel is refitted."
+        ),
+        Step("The same points under a rough kernel. Watch the pointer move.", kernel="Matérn 1/2"),
+        Step("Now a kernel that repeats. Drag one point off the pattern.", kernel="periodic"),
+        Step("All three together. Which would you trust with the next experiment?", kernel=ALL),
+        Step(
+            "A proper fit climbs on from the grid's best. Watch the periodic pointer.", fit=PROPER
+        ),
+        Step("The truth. Choose one kernel, and measure where it asks.", show_truth=True),
+    ],
+    presets={
+        "All three": {"step": 3},
+        "The period that the grid skips": {"step": 2, "fit": WITH_PERIOD},
+        "A proper fit": {"step": 4},
+        "One point off the pattern": {"step": 3, "points": (*SLIDE_POINTS, (0.82, -0.5))},
+    },
+    gestures={"points": edit_points("points")},
+    buttons=[
+        Button(
+            "Measure where it asks",
+            measure,
+            when=lambda s: s.kernel != ALL and 0 < len(s.points) < MOST_POINTS,
+        )
+    ],
+)

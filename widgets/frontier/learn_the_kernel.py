@@ -1,0 +1,241 @@
+"""One fitted kernel against four ways round it, all scored on measurements that they never saw."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+import numpy as np
+
+from widgets import motifs
+from widgets.demo import (
+    Choice,
+    Coordinates,
+    Demo,
+    Readout,
+    Result,
+    Slider,
+    State,
+    Step,
+    View,
+    edit_points,
+    number,
+)
+from widgets.frontier._kernel_learners import (
+    FUNCTIONS,
+    GRID,
+    LEARNERS,
+    MOST_POINTS,
+    Learned,
+    Problem,
+    one_kernel,
+)
+from widgets.frontier._learned_panels import INSIDES
+from widgets.frontier._seven_points import NOISE_SD, X
+from widgets.plot import Axis, Marks, Panel, Scene, band, line, method, points
+from widgets.plot.scene import round_up
+
+Y = Axis("f(x)", -2, 2, ticks=((-2, "−2"), (0, "0"), (2, "2")))
+COUNTS = (5, 8, 12, 20, 32)
+COUNT = Axis("points", 4.5, 36, log=True, ticks=tuple((n, str(n)) for n in COUNTS))
+LOSS = Axis("held-out loss (lower is better)", 0.02, 300, log=True)
+ONE, MCMC, SEARCH, SPECTRAL, DEEP = LEARNERS
+ALL, GROWING = "all five", "more and more points"
+SETTINGS = ["function", "count", "seed", "noise_sd", "bumps", "added"]
+Job = tuple[str, Problem]
+
+
+@dataclass(frozen=True)
+class Learning(State):
+    show: Annotated[str, Choice("show", [*LEARNERS, ALL, GROWING])] = ONE
+    function: Annotated[str, Choice("truth", list(FUNCTIONS))] = "the slide's wave"
+    count: Annotated[
+        int, Slider("points", 2, MOST_POINTS, whole=True, when=lambda s: s.show != GROWING)
+    ] = 7
+    seed: Annotated[int, Slider("seed", 0, 99, whole=True)] = 0
+    noise_sd: Annotated[float, Slider("noise sd σₑ", 0.02, 0.5, log=True, more=True)] = NOISE_SD
+    bumps: Annotated[int, Slider("bumps in the spectrum", 1, 5, whole=True, more=True)] = 3
+    added: Annotated[tuple[float, ...], Coordinates(X.limits, most=10)] = ()
+    results: Annotated[tuple[tuple[Job, Learned], ...], Result(of=SETTINGS)] = ()
+
+
+def problem(s: Learning) -> Problem:
+    return Problem(s.function, s.count, s.noise_sd, s.seed, s.added, s.bumps)
+
+
+def jobs(s: Learning) -> list[Job]:
+    if s.show == GROWING:
+        return [(name, replace(problem(s), count=n, added=())) for n in COUNTS for name in LEARNERS]
+    return [(name, problem(s)) for name in LEARNERS if s.show in (name, ALL) and name != ONE]
+
+
+def work(s: Learning) -> Iterator[Learning]:
+    for job in jobs(s):
+        results = dict(s.results)
+        if job in results and results[job].done == 1:
+            continue
+        yield s  # the input is painted before any training holds it up
+        for latest in LEARNERS[job[0]](job[1]):
+            yield s.but(results=tuple((results | {job: latest}).items()))
+        s = s.but(results=tuple((results | {job: replace(latest, done=1)}).items()))
+        yield s
+
+
+def view(s: Learning) -> View:
+    results, wanted = dict(s.results), jobs(s)
+    done = [results[job].done if job in results else 0 for job in wanted]
+    progress = float(np.mean(done)) if min(done, default=1) < 1 else None
+    if s.show == GROWING:
+        return replace(
+            growing([(job[0], results[job]) for job in wanted if job in results]), progress=progress
+        )
+    found = {ONE: one_kernel(problem(s))} | {
+        job[0]: results[job] for job in wanted if job in results
+    }
+    return replace(together(s, found) if s.show == ALL else alone(s, found), progress=progress)
+
+
+def belief_marks(s: Learning, name: str, own: Learned | None, keyed: bool) -> Marks:
+    x, y = problem(s).data
+    color, size = method(name)["color"], 4.5 if keyed else 3
+    keys = ("truth", "μ ± 2σ of f", "mean μ") if keyed else ("", "", "")
+    marks = [motifs.truth(GRID, FUNCTIONS[s.function](GRID), legend=keys[0])]
+    if own:
+        mean, sd = own.prediction
+        marks += [
+            band(GRID, mean - 2 * sd, mean + 2 * sd, color, legend=keys[1]),
+            line(GRID, mean, color, legend=keys[2], name="mean μ"),
+        ]
+    return [
+        marks,
+        points(x[: s.count], y[: s.count], size=size, name="observation"),
+        points(x[s.count :], y[s.count :], size=size, name="yours", drag="added", remove="added"),
+    ]
+
+
+def alone(s: Learning, found: dict[str, Learned]) -> View:
+    own, plain, color = found.get(s.show), found[ONE], method(s.show)["color"]
+    marks = [belief_marks(s, s.show, own, keyed=True)]
+    readouts = {"held-out loss": Readout(own.loss if own else None, 2, color)}
+    if s.show != MCMC:
+        readouts["log evidence"] = Readout(own.evidence if own else None, 2, color)
+    if s.show != ONE:
+        readouts["one kernel's loss"] = Readout(plain.loss, 2, method(ONE)["color"])
+        readouts["its log evidence"] = Readout(plain.evidence, 2, method(ONE)["color"])
+    if own:
+        inside, words = INSIDES[s.show](own)
+        marks.append(points(own.next_x, -1.85, "chosen", shape="triangle", legend="EI's next x"))
+        if s.show != ONE:
+            verdict = "better than" if own.loss < plain.loss else "worse than"
+            verdict = "about as well as" if abs(own.loss - plain.loss) < 0.05 else verdict
+            words = f"It predicts {verdict} one kernel. {words}"
+    else:
+        inside, words = (
+            Panel("inside", X.untitled(), Y.untitled(), None, " "),
+            "Nothing is fitted yet.",
+        )
+    title = s.show[0].upper() + s.show[1:]
+    panels = [Panel("belief", X, Y, marks, title, color, click="added"), inside]
+    return View(Scene(panels, widths=(7, 5)), words, readouts)
+
+
+def together(s: Learning, found: dict[str, Learned]) -> View:
+    panels, readouts = [], {}
+    for i, name in enumerate(LEARNERS):
+        own, color = found.get(name), method(name)["color"]
+        marks = belief_marks(s, name, own, keyed=False)
+        down = Y.untitled() if i else Y
+        panels.append(Panel(f"belief{i}", X, down, marks, name, color, click="added"))
+        readouts[f"{name}: loss"] = Readout(own.loss if own else None, 2, color)
+    keenest = max((name for name in found if name != MCMC), key=lambda name: found[name].evidence)
+    best = min(found, key=lambda name: found[name].loss)
+    words = f"The highest log evidence, {number(found[keenest].evidence, 1)}, goes to “{keenest}”"
+    if found[keenest].loss > found[best].loss + 0.5:
+        words += f", but “{best}” predicts new measurements much better. That is overfitting."
+    else:
+        words += f", and the lowest held-out loss to “{best}”."
+    words += " Each band is μ ± 2σ of f, and should hold the dashed truth."
+    return View(Scene(panels), words, readouts)
+
+
+def growing(results: list[tuple[str, Learned]]) -> View:
+    by_count: dict[int, dict[str, Learned]] = {}
+    for name, own in results:
+        if own.done == 1:
+            by_count.setdefault(own.problem.count, {})[name] = own
+    whole = {n: found for n, found in by_count.items() if len(found) == len(LEARNERS)}
+    gains, losses, readouts, extent = [], [], {}, [-1.0, 5.0]
+    for name in LEARNERS if whole else ():
+        look, loss = method(name), np.array([found[name].loss for found in whole.values()])
+        losses += [
+            line(list(whole), loss.clip(*LOSS.limits), **look, legend=name),
+            points(list(whole), loss.clip(*LOSS.limits), look["color"], size=3),
+        ]
+        readouts[f"{name}: last loss"] = Readout(loss[-1], 2, look["color"])
+        if name != MCMC:
+            gain = [found[name].evidence - found[ONE].evidence for found in whole.values()]
+            gains += [
+                line(list(whole), gain, **look, name=name),
+                points(list(whole), gain, look["color"], size=3),
+            ]
+            extent += gain
+    words = f"Every method is fitted to {COUNTS[0]} points, then to more, up to {COUNTS[-1]}."
+    if whole:
+        first, last = (
+            sum(found[name].loss < found[ONE].loss for name in (SEARCH, SPECTRAL, DEEP))
+            for found in (whole[min(whole)], whole[max(whole)])
+        )
+        words = f"With {min(whole)} points, one kernel loses to {first} of the three richer ones"
+        words += f"; with {max(whole)}, to {last}." if len(whole) > 1 else "."
+        words += " This is one set of data: change the seed for another."
+    gain_axis = Axis(
+        "log evidence, less one kernel's", -round_up(-min(extent)), round_up(max(extent))
+    )
+    panels = [
+        Panel("seen", COUNT, gain_axis, gains, "On the points it was fitted to"),
+        Panel("unseen", COUNT, LOSS, losses, "On new measurements"),
+    ]
+    return View(Scene(panels, widths=(4, 7)), words, readouts or {"sizes done": Readout(0, 0)})
+
+
+learn_the_kernel = Demo(
+    name="learn_the_kernel",
+    title="Average the kernel, search for it, or learn it",
+    slides="74, 96",
+    state=Learning(),
+    view=view,
+    steps=[
+        Step(
+            "Click to measure. Held-out loss scores the belief on new measurements: 0 is perfect."
+        ),
+        Step("Average over ℓ and σ₀. Add points, and watch the draws close in.", show=MCMC),
+        Step(
+            "Build a kernel from sums and products. Try the wave on a slope, with 30 points.",
+            show=SEARCH,
+        ),
+        Step(
+            "Learn which frequencies the function holds. Try two waves, with 30 points.",
+            show=SPECTRAL,
+        ),
+        Step(
+            "A network bends the input to suit a step. Click near the jump to pin it down.",
+            show=DEEP,
+            function="a step",
+            count=25,
+        ),
+        Step(
+            "Seven points, and many parameters. Which bands miss the truth? Then add points.",
+            show=ALL,
+            function="two waves",
+            count=7,
+        ),
+        Step("Compare the two panels where points are few, and where they are many.", show=GROWING),
+    ],
+    presets={
+        "A trend and a season": {"step": 2, "function": "wave on a slope", "count": 30},
+        "Two peaks in the spectrum": {"step": 3, "function": "two waves", "count": 30},
+        "All five on the step": {"step": 5, "function": "a step", "count": 25},
+        "Overfitting": {"step": 5},
+    },
+    gestures={"added": edit_points("added")},
+    work=work,
+)
