@@ -1,0 +1,123 @@
+"""Stay local: BO inside a box around the best result, after TuRBO (slide 76).
+
+    side, L     the geometric mean of the box's sides, before the unit cube cuts it off
+    success     a query that beats the region's best result; any other is a failure
+
+A streak of successes doubles L, and a streak of failures halves it. Once L is tiny the region
+has converged, so its data are set aside and a new one starts from a fresh design.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core import checks
+from core.checks import Array, Seed
+from core.design import latin_hypercube
+from core.frontier.plain_bo import Measure, ScheduledFit, in_unit_cube, maximize_ei
+from core.gp import Posterior
+from core.loop import Round, search
+
+# A success must gain this share of the spread of the region's results, or crumbs would count.
+LEAST_GAIN = 1e-3
+
+
+class Region(NamedTuple):
+    """L, and the present streak. At least one of the two counts is zero."""
+
+    side: float
+    successes: int = 0
+    failures: int = 0
+
+
+@dataclass(frozen=True)
+class Rules:
+    """When the box changes size. The defaults are TuRBO's for up to four inputs."""
+
+    first_side: float = 0.8
+    grow_after: int = 3
+    shrink_after: int = 4
+    least_side: float = 2**-7
+    most_side: float = 1.6
+
+    def __post_init__(self) -> None:
+        checks.count("grow_after", self.grow_after, least=1)
+        checks.count("shrink_after", self.shrink_after, least=1)
+        sides = self.least_side, self.first_side, self.most_side
+        if (np.diff(checks.positive("each side", sides)) < 0).any():
+            raise ValueError(f"least_side, first_side and most_side must not fall, got {sides}")
+
+    def after(self, region: Region, success: bool) -> Region:
+        side, successes, failures = region
+        successes, failures = (successes + 1, 0) if success else (0, failures + 1)
+        if successes == self.grow_after:
+            return Region(min(2 * side, self.most_side))
+        if failures == self.shrink_after:
+            return Region(side / 2)
+        return Region(side, successes, failures)
+
+
+class Local(NamedTuple):
+    """The region that owns the results from index `first` on, and how the last query went.
+
+    While it collects its design, it has no `belief`, its box is the cube, and `success` is None.
+    """
+
+    region: Region
+    first: int
+    success: bool | None
+    belief: Posterior | None
+    low: Array
+    high: Array
+
+
+def trust_box(center: ArrayLike, side: float, length_scales: ArrayLike) -> tuple[Array, Array]:
+    """The corners of a box of volume Lᵈ, with sides in proportion to ℓ, cut off at the cube."""
+    center = checks.finite("center", center)
+    logs = np.log(checks.positive("length_scales", length_scales))
+    reach = checks.positive("side", side) / 2 * np.exp(logs - logs.mean())
+    return np.maximum(center - reach, 0), np.minimum(center + reach, 1)
+
+
+def trust_region_search(
+    measure: Measure, start: ArrayLike, rules: Rules | None = None, *, seed: Seed
+) -> Iterator[Round[Local]]:
+    """The rounds of `search`, with EI maximised in the box. A restart costs `len(start)` points."""
+    x = in_unit_cube(start)
+    tracker = _Tracker(x, rules or Rules(), np.random.default_rng(seed))
+    return search(measure, tracker.fit, tracker.choose, x)
+
+
+class _Tracker:
+    def __init__(self, start: Array, rules: Rules, rng: np.random.Generator) -> None:
+        self.rules, self.rng = rules, rng
+        self.begin(0, start)
+
+    def begin(self, first: int, design: Array) -> None:
+        self.first, self.design = first, design
+        self.region, self.model = Region(self.rules.first_side), ScheduledFit()
+
+    def fit(self, x: Array, y: Array) -> Local:
+        (starts, inputs), success = self.design.shape, None
+        if len(y) - self.first > starts:
+            earlier = y[self.first : -1]
+            success = bool(y[-1] > earlier.max() + LEAST_GAIN * np.ptp(earlier))
+            self.region = self.rules.after(self.region, success)
+        if self.region.side < self.rules.least_side:
+            self.begin(len(y), latin_hypercube(starts, inputs, self.rng))
+        x, y = x[self.first :], y[self.first :]
+        self.collected = len(y)
+        if len(y) < starts:
+            return Local(self.region, self.first, success, None, np.zeros(inputs), np.ones(inputs))
+        belief = self.model(x, y)
+        scales = [value for name, value in belief.prior.parameters if name == "length_scale"]
+        box = trust_box(x[y.argmax()], self.region.side, scales)
+        return Local(self.region, self.first, success, belief, *box)
+
+    def choose(self, now: Local) -> Array:
+        if now.belief is None:
+            return self.design[self.collected]
+        return maximize_ei(now.belief, now.low, now.high, self.rng)

@@ -1,0 +1,129 @@
+"""The cells to fill as inputs are added, and what a GP on a fixed budget is left not knowing."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated
+
+import numpy as np
+
+import core
+from core.checks import Array
+from core.frontier.coverage import remaining_sd, share_reached
+from widgets.demo import Demo, Readout, Slider, State, Step, Toggle, View, counted, number, set_x
+from widgets.frontier._cells import CUTS, cells_panel
+from widgets.plot import Axis, Panel, Scene, bars, horizontal, line, points, superscript
+
+MOST = 20
+INPUTS = Axis("inputs d", 0.3, MOST + 0.7, ticks=tuple((d, str(d)) for d in (1, 5, 10, 15, 20)))
+POWERS = tuple((power, f"10{superscript(power)}" if power else "1") for power in range(0, 21, 5))
+CELLS = Axis("cells", 0, MOST + 1, ticks=POWERS)
+LEFT = Axis("average σ, % of the prior's", 0, 108)
+# The curve is worked out at these, and at the chosen d, so that a slider stays quick.
+SAMPLED = (1, 2, 3, 4, 6, 9, 14, MOST)
+DAYS_A_YEAR = 365.25
+UNIVERSE_SECONDS = 13.8e9 * DAYS_A_YEAR * 86_400
+
+
+@dataclass(frozen=True)
+class Wall(State):
+    inputs: Annotated[int, Slider("inputs d", 1, MOST, whole=True)] = 1
+    budget: Annotated[int, Slider("budget", 1, 200, whole=True)] = 100
+    length_scale: Annotated[float, Slider("length scale ℓ", 0.03, 3, log=True)] = 1 / CUTS
+    scaled: Annotated[bool, Toggle("multiply ℓ by √d")] = False
+    scattered: Annotated[bool, Toggle("show the GP's random points", more=True)] = False
+    seed: Annotated[int, Slider("seed", 0, 99, whole=True, more=True)] = 0
+
+
+def prior(s: Wall, inputs: int) -> core.GP:
+    return core.GP(core.SquaredExponential(s.length_scale * (inputs**0.5 if s.scaled else 1)))
+
+
+def design(budget: int, inputs: int, seed: int) -> Array:
+    """A larger budget keeps the points of a smaller one, and more inputs keep the earlier ones."""
+    return np.random.default_rng([seed, 0]).random((budget, MOST))[:, :inputs]
+
+
+@lru_cache(maxsize=64)
+def percent_left(gp: core.GP, budget: int, inputs: int, seed: int) -> float:
+    return 100 * remaining_sd(gp, design(budget, inputs, seed), seed=seed + 100).mean()
+
+
+def count_panel(s: Wall) -> Panel:
+    shown, limit = np.arange(1, s.inputs + 1), np.log10(s.budget)
+    within = shown <= limit
+    marks = [
+        bars(shown[within], shown[within], "belief"),
+        bars(shown[~within], shown[~within], "context"),
+        horizontal(limit, INPUTS, "chosen", dash="dashed", label=f"budget {s.budget}"),
+    ]
+    return Panel("count", INPUTS, CELLS, marks, "Cells to fill", drag="inputs")
+
+
+def view(s: Wall) -> View:
+    sampled = sorted({*SAMPLED, s.inputs})
+    curve = [percent_left(prior(s, d), s.budget, d, s.seed) for d in sampled]
+    left, cells, gp = curve[sampled.index(s.inputs)], CUTS**s.inputs, prior(s, s.inputs)
+    doubt = [
+        line(sampled, curve, "belief", name="average σ"),
+        points(s.inputs, left, "belief", size=6, label=f"{left:.0f}%", side="below"),
+    ]
+    panels = [
+        cells_panel(s.inputs, design(s.budget, s.inputs, s.seed) if s.scattered else None),
+        count_panel(s),
+        Panel("doubt", INPUTS, LEFT, doubt, "What a GP does not know", drag="inputs"),
+    ]
+    readouts = {"cells": Readout(float(cells), 0)}
+    if 3 <= s.inputs < 10:
+        readouts["years at one a day"] = Readout(cells / DAYS_A_YEAR, 0)
+    elif 10 <= s.inputs < 18:
+        readouts["years at one a second"] = Readout(cells / DAYS_A_YEAR / 86_400, 0)
+    elif s.inputs >= 18:
+        readouts["ages of the universe at one a second"] = Readout(cells / UNIVERSE_SECONDS, 0)
+    readouts["reached at random"] = Readout(100 * share_reached(cells, s.budget), 1, unit="%")
+    readouts["σ left"] = Readout(left, 0, "belief", "%")
+    return View(Scene(panels), caption(s, gp, left), readouts)
+
+
+def caption(s: Wall, gp: core.GP, left: float) -> str:
+    each, over = divmod(CUTS**s.inputs, s.budget)
+    share = f"{'about ' if over else ''}one cell in {each:,}"
+    if CUTS**s.inputs <= s.budget:
+        share = "every cell"
+    elif CUTS**s.inputs < 10 * s.budget:
+        share = f"{100 * s.budget / CUTS**s.inputs:.0f}% of the cells"
+    removed = 1 - gp.condition([0], [0]).predict([1 / CUTS]).sd[0] ** 2
+    return (
+        f"{counted(s.budget, 'experiment')} can fill {share}. Spent at random, that leaves a GP "
+        f"with ℓ = {number(gp.parameters[0][1])} an average of {left:.0f}% of its prior sd of f. "
+        f"One exact result removes {100 * removed:.0f}% of the variance one cell away."
+    )
+
+
+dimension_wall = Demo(
+    name="dimension_wall",
+    title="Every input multiplies the cells by ten",
+    slides="75",
+    state=Wall(),
+    view=view,
+    steps=[
+        Step("Each input is cut into ten cells. Step on, or drag along a chart, to add inputs."),
+        Step(
+            "Two inputs. The budget fills the square, but only if placed one to a cell.", inputs=2
+        ),
+        Step("Three inputs. Does doubling the budget bring the GP's sd back down?", inputs=3),
+        Step("Five inputs.", inputs=5),
+        Step("Ten inputs: more cells than there are people.", inputs=10),
+        Step("Twenty inputs. Which helps more, the budget or the length scale?", inputs=20),
+        Step(
+            "Distances grow as √d, so let ℓ grow too. That assumes a smooth f, and may be wrong.",
+            length_scale=0.4,
+            scaled=True,
+        ),
+    ],
+    presets={
+        "Random points miss cells": {"step": 1, "scattered": True},
+        "Twice the budget": {"step": 3, "budget": 200},
+        "A smoother function": {"step": 5, "length_scale": 0.4},
+    },
+    gestures={"inputs": set_x("inputs")},
+)

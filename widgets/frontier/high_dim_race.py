@@ -1,0 +1,194 @@
+"""Five searches in 20 to 100 inputs, on problems that keep or break each one's assumption."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated
+
+import numpy as np
+
+from core.checks import Array
+from widgets.demo import (
+    Button,
+    Choice,
+    Demo,
+    Readout,
+    Result,
+    Slider,
+    State,
+    Step,
+    View,
+    counted,
+    set_x,
+)
+from widgets.frontier import _high_dim_runs as runs
+from widgets.frontier._high_dim_runs import BUDGET, DIRECTIONS, FEW, HILL, METHODS, PARTS, STARTS
+from widgets.plot import Axis, Marks, Panel, Scene, band, image, line, method, points, vertical
+
+SPENT = np.arange(STARTS, BUDGET + 1)
+EVALUATIONS = Axis("evaluations of f", STARTS, BUDGET)
+X1, X2, SIDE = Axis("input x₁", 0, 1), Axis("input x₂", 0, 1), 48
+REGRET, LEAST = "regret (%)", 1e-3
+SETTINGS = ["problem", "inputs", "coordinates", "seed"]
+
+
+@dataclass(frozen=True)
+class Race(State):
+    problem: Annotated[str, Choice("problem", list(runs.FAMILIES))] = PARTS
+    inputs: Annotated[int, Slider("inputs d", 20, 100, whole=True)] = 20
+    runs: Annotated[int, Slider("runs", 1, 20, whole=True)] = 3
+    spent: Annotated[int, Slider("compare after", STARTS, BUDGET, whole=True, more=True)] = BUDGET
+    coordinates: Annotated[int, Slider("embedding's k", 1, 10, whole=True, more=True)] = 4
+    seed: Annotated[int, Slider("seed", 0, 99, whole=True, more=True)] = 0
+    started: Annotated[bool, Result(of=SETTINGS)] = False
+    # Regrets in the order (run, evaluation, method), as bytes: a state must compare quickly.
+    results: Annotated[bytes, Result(of=[*SETTINGS, "started"])] = b""
+
+
+def run_seed(s: Race, run: int) -> int:
+    return 1000 * (s.seed + 1) + run
+
+
+def tables(s: Race) -> tuple[Array, Array]:
+    """The finished runs, (run, evaluation, method), and the one under way."""
+    rows = np.frombuffer(s.results).reshape(-1, len(METHODS))[: s.runs * len(SPENT)]
+    whole = len(rows) - len(rows) % len(SPENT)
+    return rows[:whole].reshape(-1, len(SPENT), len(METHODS)), rows[whole:]
+
+
+def work(s: Race) -> Iterator[Race]:
+    resuming = True
+    while s.started:
+        done, live = tables(s)
+        if len(done) == s.runs:
+            return
+        searches = runs.regrets(s.problem, s.inputs, s.coordinates, run_seed(s, len(done)))
+        # Earlier queries are remembered, unless Undo has come back from another race.
+        for query in range(0 if resuming else len(live), len(live) + 1):
+            row = []
+            for search in searches:
+                row.append(search[query])
+                yield s
+        resuming = False
+        s = s.but(results=s.results + np.array(row).tobytes())
+        yield s
+
+
+@lru_cache(maxsize=4)
+def slice_panel(family: str, inputs: int, seed: int) -> Panel:
+    problem, centers = runs.Problem(family, inputs, seed), X1.grid(2 * SIDE + 1)[1::2]
+    at = np.tile(problem.optimum, (SIDE**2, 1))
+    at[:, :2] = np.dstack(np.meshgrid(centers, centers)).reshape(-1, 2)
+    f = problem.measure(at).reshape(SIDE, SIDE)
+    marks = [
+        image(f, (f.min(), 0), "truth", name="f", legend="f, from its lowest here to its maximum"),
+        points(*problem.optimum[:2], shape="star", size=6, label="maximum"),
+    ]
+    return Panel("slice", X1, X2, marks, f"Two of the {inputs} inputs", square=True)
+
+
+def curves_panel(s: Race, done: Array, live: Array, y: Axis) -> Panel:
+    marks: list[Marks] = [vertical(s.spent, y, "context", width=1)]
+    quartiles = np.percentile(done.clip(*y.limits), [25, 50, 75], axis=0) if len(done) else None
+    for i, name in enumerate(METHODS):
+        look, running = method(name), (SPENT[: len(live)], live[:, i].clip(*y.limits))
+        if quartiles is None:
+            marks.append(line(*running, **look, width=2.8, name=name))
+            continue
+        low, middle, high = quartiles[..., i]
+        marks += [
+            band(SPENT[::3], low[::3], high[::3], look["color"], fill=0.09),
+            line(*running, look["color"], width=1, opacity=0.6) if len(live) else None,
+            line(SPENT, middle, **look, width=2.8, name=name),
+        ]
+    keys = [line([], [], **method(name), width=2.8, legend=name) for name in METHODS]
+    title = f"Median and middle half of {len(done)} runs" if len(done) > 1 else "The first run"
+    return Panel("race", EVALUATIONS, y, [marks, keys], title, drag="spent")
+
+
+def standings_panel(s: Race, ends: Array, x: Axis) -> Panel:
+    kept, marks, ticks = runs.keeps(s.problem, s.coordinates), [], []
+    for i, name in enumerate(METHODS):
+        height, own = len(METHODS) - 1.0 - i, ends[:, i].clip(*x.limits)
+        ticks.append((height, name + {True: " ✓", False: " ✗", None: ""}[kept.get(name)]))
+        fanned = height + 0.2 * np.sin(2.4 * np.arange(len(own)))
+        marks.append(points(own, fanned, method(name)["color"], opacity=0.7, name=name))
+    names = Axis("assumption kept ✓ or broken ✗", -0.6, len(METHODS) - 0.4, ticks=tuple(ticks))
+    return Panel("ends", x, names, marks, f"Each run after {s.spent} evaluations")
+
+
+def view(s: Race) -> View:
+    done, live = tables(s)
+    ends = done[:, s.spent - STARTS]
+    least = max(min(done.min(initial=10), live.min(initial=10)), LEAST)
+    regret = Axis(REGRET, 0.8 * 10 ** np.floor(np.log10(least)), 150, log=True)
+    panels = [
+        curves_panel(s, done, live, regret)
+        if s.results
+        else slice_panel(s.problem, s.inputs, run_seed(s, 0)),
+        standings_panel(s, ends, regret),
+    ]
+    readouts = {"runs": Readout(len(done), 0)}
+    for name, own in zip(METHODS, ends.T, strict=True):
+        median = np.median(own) if len(own) else None
+        digits = 3 if median is not None and median < 1 else 1
+        readouts[name] = Readout(median, digits, method(name)["color"], "%")
+    share = (len(done) + len(live) / len(SPENT)) / s.runs
+    progress = share if s.started and share < 1 else None
+    return View(Scene(panels, widths=(6, 5)), caption(s, ends), readouts, progress)
+
+
+def caption(s: Race, ends: Array) -> str:
+    story = f"Here {runs.FAMILIES[s.problem].story}"
+    if not len(ends):
+        return (
+            f"{story} Regret is how far the best result falls short of the maximum, where 100% "
+            "is an average random input."
+        )
+    medians = np.median(ends, axis=0)
+    best = medians.argmin()
+    if (medians == medians[best]).sum() > 1:
+        return f"{story} After {s.spent} evaluations, the least median regret is shared."
+    wins = (ends[:, [best]] < np.delete(ends, best, axis=1)).all(axis=1).sum()
+    return (
+        f"{story} After {s.spent} evaluations “{METHODS[best]}” has the least median regret, and "
+        f"beats all the others in {wins} of {counted(len(ends), 'run')}. "
+        "Our methods are simpler than the papers'."
+    )
+
+
+high_dim_race = Demo(
+    name="high_dim_race",
+    title="Five searches in many inputs",
+    slides="76",
+    state=Race(),
+    view=view,
+    steps=[
+        Step("Choose a problem and predict the winner. Then press Start, or step on."),
+        Step("The additive model is told that each input is a part of its own.", started=True),
+        Step(
+            "One hill suits a local search. Drag in the left panel to compare on a smaller budget.",
+            problem=HILL,
+            started=True,
+        ),
+        Step(
+            "Plain BO has a length scale for each input, so it can switch the idle ones off.",
+            problem=FEW,
+            started=True,
+        ),
+        Step(
+            "A hundred inputs, but only two directions. Raise the runs before you trust a winner.",
+            problem=DIRECTIONS,
+            inputs=100,
+            started=True,
+        ),
+    ],
+    presets={
+        "Too thin a slice": {"problem": DIRECTIONS, "coordinates": 1},
+        "A hundred parts": {"inputs": 100},
+        "Twenty runs": {"runs": 20},
+    },
+    gestures={"spent": set_x("spent")},
+    buttons=[Button("Start", lambda s: s.but(started=True), when=lambda s: not s.started)],
+    work=work,
+)

@@ -1,0 +1,215 @@
+"""A trust region in two inputs: its box grows on successes, shrinks on failures, and restarts."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated, Any
+
+import numpy as np
+
+import core
+from core.checks import Array
+from core.frontier.trust_region import Local, Rules, trust_box, trust_region_search
+from widgets.act4._replay import Replay
+from widgets.demo import (
+    Button,
+    Choice,
+    Coordinates,
+    Demo,
+    Pair,
+    Readout,
+    Result,
+    Slider,
+    State,
+    Step,
+    View,
+    number,
+    set_x,
+    set_xy,
+)
+from widgets.plot import Axis, Marks, Panel, Scene, boxes, horizontal, image, points, staircase
+
+BUDGET, SIDE = 60, 48
+X1, X2 = Axis("input x₁", 0, 1), Axis("input x₂", 0, 1)
+QUERIES = Axis("queries", 0, BUDGET + 1)
+HALVINGS = ((2**-7, "1/128"), (2**-5, "1/32"), (2**-3, "1/8"), (0.5, "1/2"), (2, "2"))
+SIDES, VALUES = Axis("side L", 0.003, 2.4, log=True, ticks=HALVINGS), Axis("result", -0.1, 1.3)
+CENTERS = X1.grid(2 * SIDE + 1)[1::2]
+CELLS = np.dstack(np.meshgrid(CENTERS, CENTERS)).reshape(-1, 2)
+# The first design is the start and two neighbours.
+NEIGHBORS = np.array([(0, 0), (0.04, 0), (0, 0.04)])
+SETTINGS = ["start", "function", "first_side", "grow_after", "shrink_after", "seed"]
+
+
+def two_hills(x: Array) -> Array:
+    high = np.exp(-(((x - (0.75, 0.7)) / (0.42, 0.3)) ** 2).sum(axis=1))
+    low = np.exp(-(((x - (0.15, 0.85)) / 0.17) ** 2).sum(axis=1))
+    return 1 - (1 - high) * (1 - 0.6 * low)
+
+
+def curved_ridge(x: Array) -> Array:
+    a, b = x.T
+    return np.exp(-2 * (a - 0.85) ** 2 - 30 * (b - 0.15 - 0.9 * a**2) ** 2)
+
+
+FUNCTIONS = {"two hills": two_hills, "a curved ridge": curved_ridge}  # each peaks at 1
+
+
+@dataclass(frozen=True)
+class Search(State):
+    queries: Annotated[int, Slider("queries", 0, BUDGET, whole=True)] = 0
+    first_side: Annotated[float, Slider("first side L", 0.02, 1.6, log=True)] = 0.1
+    function: Annotated[str, Choice("hidden f", list(FUNCTIONS))] = "two hills"
+    grow_after: Annotated[int, Slider("successes to grow", 1, 8, whole=True, more=True)] = 3
+    shrink_after: Annotated[int, Slider("failures to shrink", 1, 8, whole=True, more=True)] = 4
+    seed: Annotated[int, Slider("seed", 0, 99, whole=True, more=True)] = 0
+    start: Annotated[Pair, Coordinates((0, 0.95), (0, 0.95))] = (0.15, 0.15)
+    ready: Annotated[int, Result(of=SETTINGS)] = 0  # queries worked out so far
+
+
+@lru_cache(maxsize=4)
+def replay(function: str, start: Pair, rules: Rules, seed: int) -> Replay[core.Round[Local]]:
+    return Replay(trust_region_search(FUNCTIONS[function], start + NEIGHBORS, rules, seed=seed))
+
+
+def run(s: Search) -> Replay[core.Round[Local]]:
+    return replay(s.function, s.start, Rules(s.first_side, s.grow_after, s.shrink_after), s.seed)
+
+
+def work(s: Search) -> Iterator[Search]:
+    while s.ready < s.queries:
+        yield s  # a drag is painted before any fit
+        run(s)[s.ready + 1]
+        s = s.but(ready=s.ready + 1)
+        yield s
+
+
+@lru_cache(maxsize=len(FUNCTIONS))
+def truth(function: str) -> Marks:
+    f = FUNCTIONS[function](CELLS).reshape(SIDE, SIDE)
+    return image(f, (0, 1.3), "truth", name="f", legend="hidden f")
+
+
+def map_panel(s: Search, x: Array, y: Array, now: core.Round[Local] | None) -> Panel:
+    first = now.belief.first if now else 0
+    square = trust_box(x[y.argmax()], s.first_side, 1)
+    low, high = (now.belief.low, now.belief.high) if now else square
+    marks = [
+        truth(s.function),
+        points(x[:first, 0], x[:first, 1], "context", size=3, hollow=True, name="set aside"),
+        points(x[first:, 0], x[first:, 1], size=3, name="measured"),
+        boxes(low[0], high[0], low[1], high[1], "acquisition", fill=0.12, width=2.4, legend="box"),
+        points(*now.proposal, "chosen", shape="cross", size=5, legend="next") if now else None,
+        points(*s.start, shape="diamond", size=6, hollow=True, label="start", drag="start"),
+    ]
+    return Panel("map", X1, X2, marks, click="start", square=True)
+
+
+def view(s: Search) -> View:
+    spent = min(s.queries, s.ready)
+    # Before the first query nothing is fitted, so the opening picture needs no optimiser.
+    rounds = [run(s)[turn] for turn in range(spent + 1)] if spent else []
+    now = rounds[-1] if rounds else None
+    x = now.x if now else s.start + NEIGHBORS
+    y = FUNCTIONS[s.function](x)
+    sides = [each.belief.region.side for each in rounds] or [s.first_side]
+    turns, results = np.arange(spent + 1), y[len(NEIGHBORS) - 1 :]
+    best = np.maximum.accumulate(y)[len(NEIGHBORS) - 1 :]
+
+    def outcome(success: bool | None, color: str, **style: Any) -> Marks:
+        own = [turn for turn in turns[1:] if rounds[turn].belief.success is success]
+        return points(own, results[own], color, size=3.5, **style)
+
+    by_side = [
+        horizontal(
+            Rules.least_side, QUERIES, "context", dash="dotted", label="restart", label_at=0
+        ),
+        staircase(turns, sides, "acquisition", width=2.6, name="L"),
+        points(spent, sides[-1], "acquisition"),
+    ]
+    by_value = [
+        horizontal(1, QUERIES, "truth", dash="dashed", name="maximum"),
+        staircase(turns, best, "data", width=1.4, name="best so far"),
+        outcome(True, "data", legend="success"),
+        outcome(False, "chosen", shape="cross", legend="failure"),
+        outcome(None, "context", hollow=True, legend="new design"),
+    ]
+    panels = [
+        map_panel(s, x, y, now),
+        Panel("sides", QUERIES.untitled(), SIDES, by_side, drag="queries"),
+        Panel("values", QUERIES, VALUES, by_value, drag="queries"),
+    ]
+    readouts = {
+        "queries": Readout(spent, 0),
+        "side L": Readout(sides[-1], 3, "acquisition"),
+        "restarts": Readout(len({each.belief.first for each in rounds} - {0}), 0),
+        "best f": Readout(best[-1]),
+        "maximum": Readout(1, 0, "truth"),
+    }
+    scene = Scene(panels, ["map sides", "map values"], widths=(5, 6))
+    return View(
+        scene, caption(s, rounds), readouts, spent / s.queries if spent < s.queries else None
+    )
+
+
+def caption(s: Search, rounds: list[core.Round[Local]]) -> str:
+    if not rounds:
+        return (
+            "The box is centred on the best of three results. Each query maximises EI inside it "
+            "(TuRBO uses Thompson sampling), and a fitted GP stretches it along the slower input."
+        )
+    before, now, query = rounds[-2].belief, rounds[-1].belief, f"Query {len(rounds) - 1}"
+    if now.first != before.first:
+        return (
+            f"{query} failed, and halving took L under 1/128. This region has converged: its "
+            "results are set aside, and three random points will start a new one."
+        )
+    if now.success is None:
+        rest = (
+            "The box waits for the rest." if now.belief is None else "The new box is on the best."
+        )
+        return f"{query} is one of a new region's three random points. {rest}"
+    side, successes, failures = now.region
+    if now.success:
+        words = f"{query} beat the region's best: success {successes or s.grow_after} in a row."
+        change = "L doubles to" if side == 2 * before.region.side else "L is at its limit of"
+    else:
+        words = f"{query} gained little or nothing: failure {failures or s.shrink_after} in a row."
+        change = "L halves to"
+    if successes or failures:
+        needed, verb = (s.grow_after, "grows") if now.success else (s.shrink_after, "shrinks")
+        return f"{words} The box {verb} at {needed}, and stays centred on the best result."
+    return f"{words} {change} {number(side, 3)}, and the count starts again."
+
+
+trust_region = Demo(
+    name="trust_region",
+    title="A box that grows and shrinks",
+    slides="76",
+    state=Search(),
+    view=view,
+    steps=[
+        Step("Step to spend queries. Drag the start, or click the map, to begin elsewhere."),
+        Step("A query that beats the best result is a success, and the box follows it.", queries=1),
+        Step("A streak of successes says that the model can be trusted further.", queries=3),
+        Step("Drag along the charts on the right to go through the queries.", queries=9),
+        Step("At a peak there is nothing left to gain, and failures shrink the box.", queries=24),
+        Step("A box that has shrunk away starts again somewhere else.", queries=BUDGET),
+        Step(
+            "Now start by the lower hill. A local search needs a good start, or a restart.",
+            start=(0.1, 0.65),
+            queries=24,
+        ),
+        Step("Does the restart find the higher hill? Try other seeds, under More.", queries=BUDGET),
+    ],
+    presets={
+        "TuRBO's first box": {"first_side": 0.8, "queries": 30},
+        "Along a ridge": {"function": "a curved ridge", "queries": 30},
+        "Too impatient": {"function": "a curved ridge", "shrink_after": 1, "queries": BUDGET},
+    },
+    gestures={"start": set_xy("start"), "queries": set_x("queries")},
+    buttons=[
+        Button("One query", lambda s: s.but(queries=s.queries + 1), lambda s: s.queries < BUDGET)
+    ],
+    work=work,
+)
