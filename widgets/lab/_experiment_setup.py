@@ -1,0 +1,92 @@
+"""The set-up form of `your_experiment`: what it shows, and how an entry changes the settings."""
+
+from dataclasses import replace
+from typing import Any
+
+from widgets.experiment import Input, Settings, Sum, parse_input, parse_sum
+from widgets.lab._experiment_state import Experiment, read
+
+INPUT, MOST, LEAST, UNUSED = "input", "result to maximise", "result to minimise", "not used"
+NO_SUM = "none"
+
+
+def form(s: Experiment) -> dict[str, Any]:
+    """Where no plan can be made yet, it shows the user's own settings, so they can be mended."""
+    plan, own = read(s.table, s.settings).plan, s.settings
+    chosen = {each.name: each for each in own.domains}
+    found = {each.name: each for each in plan.inputs} if plan else chosen
+    reasons = dict(plan.left_out) if plan else {}
+    goal, inputs = _roles(s)
+    columns = []
+    for name in s.table.names:
+        role, domain, why = UNUSED, "", reasons.get(name, "")
+        if name == goal:
+            role = LEAST if own.minimize else MOST
+        elif name in inputs:
+            role = INPUT
+            if name in found:
+                domain = found[name].text
+                why = f"{found[name].kind}, {'set by you' if name in chosen else 'from the table'}"
+        columns.append({"name": name, "role": role, "domain": domain, "why": why})
+    sums = plan.sums if plan else own.sums or ()
+    return {
+        "roles": [INPUT, MOST, LEAST, UNUSED],
+        "columns": columns,
+        "sums": "; ".join(each.text for each in sums) or NO_SUM,
+        "decimal": own.decimal or "",
+        "notes": [*s.table.notes, *(plan.notes if plan else ())],
+    }
+
+
+def entered(s: Experiment, field: str, name: str, text: str) -> Experiment:
+    """An emptied field goes back to what the table suggests."""
+    own, text = s.settings, text.strip()
+    if field == "role":
+        return s.but(settings=_with_role(s, name, text))
+    if field == "domain":
+        others = tuple(each for each in own.domains if each.name != name)
+        new = (parse_input(name, text),) if text else ()
+        return s.but(settings=replace(own, domains=others + new))
+    if field == "sums":
+        parts = [] if text.casefold() == NO_SUM else filter(str.strip, text.split(";"))
+        return s.but(settings=replace(own, sums=tuple(map(parse_sum, parts)) if text else None))
+    return s.but(settings=replace(own, decimal=text or None))
+
+
+def settings_from(stored: dict[str, Any]) -> Settings:
+    """The reverse of `asdict`, after JSON has made its tuples into lists."""
+    inputs, sums = stored["inputs"], stored["sums"]
+    return replace(
+        Settings(**stored),
+        inputs=None if inputs is None else tuple(inputs),
+        ignore=tuple(stored["ignore"]),
+        domains=tuple(Input(**d | {"levels": tuple(d["levels"])}) for d in stored["domains"]),
+        sums=None if sums is None else tuple(Sum(tuple(s["names"]), s["total"]) for s in sums),
+    )
+
+
+def _roles(s: Experiment) -> tuple[str | None, list[str]]:
+    if plan := read(s.table, s.settings).plan:
+        return plan.goal, [each.name for each in plan.inputs]
+    return s.settings.goal, list(s.settings.inputs or ())
+
+
+def _with_role(s: Experiment, name: str, role: str) -> Settings:
+    """Every other column keeps the role that it is shown with, unless it was the result."""
+    own, (goal, inputs) = s.settings, _roles(s)
+    others = tuple(each for each in inputs if each != name)
+    if role in (MOST, LEAST):
+        own = replace(own, goal=name, minimize=role == LEAST)
+    elif name == goal:
+        raise ValueError(f"{name!r} is the result. Make another column the result first.")
+    else:
+        own = replace(own, goal=goal)
+    if role == INPUT:
+        return replace(own, inputs=(*others, name))
+    return replace(
+        own,
+        inputs=others or None,
+        ignore=() if others or role != UNUSED else (name,),
+        domains=tuple(each for each in own.domains if each.name != name),
+        sums=own.sums and tuple(each for each in own.sums if name not in each.names),
+    )

@@ -1,0 +1,109 @@
+"""The state of `your_experiment`, what its table is taken to mean, and edits to that table."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from math import isfinite
+from typing import Annotated, Any, NamedTuple
+from uuid import uuid4
+
+from widgets.demo import Result, Slider, State
+from widgets.experiment import Plan, Problem, Run, Settings, Table, infer, problems, runs
+from widgets.lab._experiment_example import EXAMPLE
+from widgets.lab._experiment_fit import Fit, Suggestion
+
+TABLE, SET_UP, CHECKS, SLICES, NEXT = range(5)
+HEADER_ROW = -1
+DATA, RECOGNIZED = ["table", "settings"], Settings()
+EMPTY: dict[str, Any] = {
+    "table": Table(("input 1", "input 2", "result")),
+    "settings": Settings(goal="result", inputs=("input 1", "input 2")),
+}
+
+
+@dataclass(frozen=True)
+class Experiment(State):
+    table: Table = EXAMPLE
+    settings: Settings = RECOGNIZED
+    count: Annotated[
+        int, Slider("experiments", 1, 12, whole=True, when=lambda s: s.step == NEXT)
+    ] = 3
+    # Names the browser's draft from the first edit on. Another table never shares its name.
+    draft: str = ""
+    fit: Annotated[Fit | None, Result(of=DATA)] = None
+    batch: Annotated[tuple[Suggestion, ...], Result(of=DATA)] = ()
+    # Why the batch can grow no further, as when a grid is used up.
+    batch_ended: Annotated[str, Result(of=DATA)] = ""
+
+    @property
+    def suggestions(self) -> tuple[Suggestion, ...]:
+        return self.batch[: self.count]
+
+
+class Reading(NamedTuple):
+    """`obstacle` says why nothing can be fitted or suggested, if anything stands in the way."""
+
+    plan: Plan | None
+    problems: list[Problem]
+    runs: list[Run]
+    obstacle: str = ""
+
+    @property
+    def results(self) -> list[Run]:
+        return [run for run in self.runs if run.y is not None and isfinite(run.y)]
+
+    @property
+    def pending(self) -> int:
+        return sum(run.y is None for run in self.runs)
+
+
+@lru_cache(maxsize=4)
+def read(table: Table, settings: Settings) -> Reading:
+    """Never raises: a table that is half typed must still be shown."""
+    try:
+        plan = infer(table, settings)
+    except ValueError as error:
+        return Reading(None, [], [], str(error))
+    if found := problems(table, plan):
+        return Reading(plan, found, [], found[0].message)
+    return Reading(plan, [], runs(table, plan))
+
+
+def opened(s: Experiment, table: Table, settings: Settings, draft: str = "") -> Experiment:
+    return s.but(step=TABLE, table=table, settings=settings, draft=draft)
+
+
+def edited(s: Experiment, table: Table, draft: str = "") -> Experiment:
+    """The result's column is settled here, so that no edit can make another seem likelier."""
+    plan = read(s.table, s.settings).plan
+    settings = replace(s.settings, goal=plan.goal) if plan else s.settings
+    return s.but(table=table, settings=settings, draft=s.draft or draft or uuid4().hex)
+
+
+def typed(s: Experiment, cells: Iterable[tuple[int, int, str]], draft: str = "") -> Experiment:
+    """Each cell is (row, column, text). Typing below the last row adds rows."""
+    table, header = s.table, list(s.table.header)
+    for row, column, text in cells:
+        if row == HEADER_ROW:
+            header[column] = text
+        else:
+            table = table.with_rows([()] * (row + 1 - len(table.rows)))
+            table = table.with_cell(row, table.names[column], text)
+    table = replace(table, header=tuple(header))
+    names = dict(zip(s.table.names, table.names, strict=True))
+    s = edited(s, table, draft)
+    return s.but(settings=_renamed(s.settings, names))
+
+
+def _renamed(settings: Settings, names: dict[str, str]) -> Settings:
+    def each(old: Iterable[str]) -> tuple[str, ...]:
+        return tuple(names.get(name, name) for name in old)
+
+    return replace(
+        settings,
+        goal=settings.goal and names.get(settings.goal, settings.goal),
+        inputs=settings.inputs and each(settings.inputs),
+        ignore=each(settings.ignore),
+        domains=tuple(replace(d, name=names.get(d.name, d.name)) for d in settings.domains),
+        sums=settings.sums and tuple(replace(s, names=each(s.names)) for s in settings.sums),
+    )

@@ -1,0 +1,21 @@
+// What the sheet's parts are built from.
+
+import { add, set } from "../../plot/browser/dom.js";
+
+export function button(parent, text, onclick) {
+  return Object.assign(add(parent, "button"), { type: "button", textContent: text, onclick });
+}
+
+export function textBox(parent) {
+  return Object.assign(add(parent, "input"), { type: "text", autocomplete: "off", spellcheck: false });
+}
+
+// A table in a box that scrolls, and that the keyboard can reach.
+export function scrollingTable(parent, name) {
+  const box = add(parent, "div", "sheet-scroll");
+  set(box, { tabindex: 0, role: "group", "aria-label": name });
+  const table = add(box, "table");
+  return { box, head: add(add(table, "thead"), "tr"), body: add(table, "tbody") };
+}
+
+export const withCommas = (count) => count.toLocaleString("en-GB");

@@ -1,0 +1,118 @@
+// The table, a page at a time, with one blank row at its end to type a new run into.
+
+import { add, child, clamp, set, sync } from "../../plot/browser/dom.js";
+import { button, scrollingTable, textBox, withCommas } from "./elements.js";
+
+const PAGE_ROWS = 50;
+const HEADER_ROW = -1;
+const ROW_KEYS = { Enter: 1, ArrowDown: 1, ArrowUp: -1 };
+
+// A copy of the table with these [row, column, text] typed in, as `typed` does in Python.
+export function withCells(table, cells) {
+  if (!cells.length) return table;
+  const [header, rows] = [[...table.header], [...table.rows]];
+  for (const [row, column, text] of cells) {
+    while (rows.length <= row) rows.push(header.map(() => ""));
+    if (row === HEADER_ROW) header[column] = text;
+    else rows[row] = rows[row].with(column, text);
+  }
+  return { ...table, header, rows };
+}
+
+export function makeGrid(parent, toolbar, { type, remove }) {
+  const { box, head, body } = scrollingTable(parent, "Your table");
+  const pager = add(toolbar, "span", "sheet-pager");
+  const toProblem = button(pager, "First unreadable cell", () => visit(...state.problems[0]));
+  const place = add(pager, "span");
+  const turns = { "First page": "«", "Previous page": "‹", "Next page": "›", "Last page": "»" };
+  const turners = Object.entries(turns).map(([name, sign], i) => {
+    const turner = button(pager, sign, () => turn([0, page - 1, page + 1, Infinity][i]));
+    set(turner, { "aria-label": name, title: name });
+    return turner;
+  });
+  let table, state;
+  let page = 0;
+
+  const lastPage = () => Math.floor(table.rows.length / PAGE_ROWS);
+  const numberOf = (row) => table.above.length + 2 + row;
+  const inputAt = (row, column) => box.querySelector(`[data-cell="${row} ${column}"]`);
+  const cellOf = (input) => input.dataset.cell.split(" ").map(Number);
+
+  function turn(to) {
+    page = to;
+    box.scrollTop = 0;
+    draw();
+  }
+
+  function visit(row, column) {
+    if (row !== HEADER_ROW) page = Math.floor(row / PAGE_ROWS);
+    draw();
+    inputAt(row, column)?.focus();
+    inputAt(row, column)?.select();
+  }
+
+  function drawCell(holder, row, column, text, problems) {
+    const input = holder.firstChild ?? textBox(holder);
+    const problem = problems.get(`${row} ${column}`) ?? "";
+    const name = table.header[column];
+    if (input.value !== text) input.value = text; // or the caret would jump
+    set(holder, { class: column === state.goal ? "sheet-goal" : "" });
+    set(input, {
+      "data-cell": `${row} ${column}`,
+      "aria-label": row < 0 ? `Name of column ${column + 1}` : `Row ${numberOf(row)}, ${name}`,
+      "aria-invalid": Boolean(problem),
+      title: problem,
+      size: row < 0 ? clamp(name.length, 5, 30) : 1,
+    });
+  }
+
+  function drawRow(line, row, problems) {
+    const cells = row === HEADER_ROW ? table.header : (table.rows[row] ?? table.header.map(() => ""));
+    const isRun = row >= 0 && row < table.rows.length;
+    if (line.children.length !== cells.length + 2) line.replaceChildren();
+    set(child(line, 0, "th"), { text: row < table.rows.length ? numberOf(row) : "new" });
+    cells.forEach((text, column) => {
+      drawCell(child(line, column + 1, row < 0 ? "th" : "td"), row, column, text, problems);
+    });
+    const end = child(line, cells.length + 1, "td");
+    const cross = end.firstChild ?? button(end, "×");
+    set(cross, { "aria-label": `Remove row ${numberOf(row)}`, title: "Remove this row" });
+    Object.assign(cross, { hidden: !isRun, onclick: () => remove(row) });
+  }
+
+  function draw() {
+    page = clamp(page, 0, lastPage());
+    const [first, count] = [page * PAGE_ROWS, table.rows.length];
+    const rows = Array.from({ length: Math.min(PAGE_ROWS, count + 1 - first) }, (_, i) => first + i);
+    const problems = new Map(state.problems.map(([row, column, why]) => [`${row} ${column}`, why]));
+    drawRow(head, HEADER_ROW, problems);
+    sync(body, "tr", rows, (line, row) => drawRow(line, row, problems));
+    const pages = lastPage() ? `, page ${page + 1} of ${lastPage() + 1}` : "";
+    set(place, { text: `${withCommas(count)} ${count === 1 ? "row" : "rows"}${pages}` });
+    turners.forEach((turner) => (turner.hidden = !lastPage()));
+    toProblem.hidden = !problems.size;
+  }
+
+  box.oninput = ({ target }) => type([[...cellOf(target), target.value]]);
+  box.onkeydown = (event) => {
+    if (!event.target.dataset.cell || !ROW_KEYS[event.key] || event.isComposing) return;
+    const [row, column] = cellOf(event.target);
+    const by = event.shiftKey && event.key === "Enter" ? -1 : ROW_KEYS[event.key];
+    visit(row < 0 && by > 0 ? page * PAGE_ROWS : clamp(row + by, -1, table.rows.length), column);
+    event.preventDefault();
+  };
+  // A block copied from a spreadsheet fills a block here. In one cell, 1 and 234 would read as 1234.
+  box.onpaste = (event) => {
+    const text = event.clipboardData.getData("text/plain").replace(/\r?\n$/, "");
+    if (!event.target.dataset.cell || !/[\t\n]/.test(text)) return;
+    const [row, column] = cellOf(event.target);
+    const block = text.split(/\r?\n/).map((line) => line.split("\t"));
+    const fits = block.every((line) => column + line.length <= table.header.length);
+    event.target.setCustomValidity(fits ? "" : "That is wider than the table. Add columns first.");
+    event.target.reportValidity();
+    if (fits) type(block.flatMap((line, i) => line.map((cell, j) => [row + i, column + j, cell])));
+    event.preventDefault();
+  };
+
+  return { visit, turn, show: (...latest) => (([table, state] = latest), draw()) };
+}
