@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from core.checks import Array
-from widgets.plot import Axis, Marks, Panel, boxes, line, points, superscript, text
+from widgets.plot import Axis, Marks, Panel, boxes, line, points
 
 CUTS = 10
 FRAME = Axis("", -0.04, 1.04, ticks=())
@@ -17,16 +17,10 @@ PROJECTIONS = {1: np.eye(1, 2), 2: np.eye(2), 3: np.array([[0.7, 0], [0, 0.74], 
 
 def cells_panel(inputs: int, scattered: Array | None) -> Panel:
     """With a dot in each cell, or with the `scattered` points and the cells that they reach."""
-    marks: Marks
-    if inputs > 3:
-        marks = [
-            text(0.5, 0.56, f"10{superscript(inputs)} cells", "belief"),
-            text(0.5, 0.44, "too many to draw", "context"),
-        ]
-        return Panel("cells", FRAME, FRAME, marks, f"{inputs} inputs", square=True)
     x = one_in_each(inputs) if scattered is None else scattered
     size = {1: 4.0, 2: 2.8, 3: 1.3}[inputs] if scattered is None else 2.5
-    marks = [walls(inputs), points(*on_page(x), "belief", size=size)]
+    across, up = on_page(x)
+    marks = [walls(inputs), points(across, up, "belief", size=size)]
     if scattered is not None and inputs == 2:
         left, bottom = np.unique(np.floor(CUTS * x), axis=0).T / CUTS
         marks = [boxes(left, left + 1 / CUTS, bottom, bottom + 1 / CUTS, "belief"), marks]

@@ -11,15 +11,16 @@ from core.checks import Array
 from core.frontier.coverage import remaining_sd, share_reached
 from widgets.demo import Demo, Readout, Slider, State, Step, Toggle, View, counted, number, set_x
 from widgets.frontier._cells import CUTS, cells_panel
-from widgets.plot import Axis, Panel, Scene, bars, horizontal, line, points, superscript
+from widgets.plot import Axis, Panel, Scene, band, bars, horizontal, line, points, superscript
 
 MOST = 20
 INPUTS = Axis("inputs d", 0.3, MOST + 0.7, ticks=tuple((d, str(d)) for d in (1, 5, 10, 15, 20)))
 POWERS = tuple((power, f"10{superscript(power)}" if power else "1") for power in range(0, 21, 5))
 CELLS = Axis("cells", 0, MOST + 1, ticks=POWERS)
+X1, SD = Axis("input x₁", 0, 1), Axis("σ, % of the prior's", 0, 108)
 LEFT = Axis("average σ, % of the prior's", 0, 108)
 # The curve is worked out at these, and at the chosen d, so that a slider stays quick.
-SAMPLED = (1, 2, 3, 4, 6, 9, 14, MOST)
+SAMPLED, PROBES = (1, 2, 3, 4, 6, 10, MOST), 80
 DAYS_A_YEAR = 365.25
 UNIVERSE_SECONDS = 13.8e9 * DAYS_A_YEAR * 86_400
 
@@ -30,7 +31,9 @@ class Wall(State):
     budget: Annotated[int, Slider("budget", 1, 200, whole=True)] = 100
     length_scale: Annotated[float, Slider("length scale ℓ", 0.03, 3, log=True)] = 1 / CUTS
     scaled: Annotated[bool, Toggle("multiply ℓ by √d")] = False
-    scattered: Annotated[bool, Toggle("show the GP's random points", more=True)] = False
+    scattered: Annotated[
+        bool, Toggle("show the GP's random points", more=True, when=lambda s: s.inputs <= 3)
+    ] = False
     seed: Annotated[int, Slider("seed", 0, 99, whole=True, more=True)] = 0
 
 
@@ -45,7 +48,20 @@ def design(budget: int, inputs: int, seed: int) -> Array:
 
 @lru_cache(maxsize=64)
 def percent_left(gp: core.GP, budget: int, inputs: int, seed: int) -> float:
-    return 100 * remaining_sd(gp, design(budget, inputs, seed), seed=seed + 100).mean()
+    return 100 * remaining_sd(gp, design(budget, inputs, seed), PROBES, seed=seed + 100).mean()
+
+
+def line_panel(gp: core.GP, x: Array) -> Panel:
+    """Too many cells to draw: follow x₁ through the first experiment instead."""
+    along = np.sort(np.append(X1.grid(60), x[0, 0]))
+    at = np.column_stack([along, np.tile(x[0, 1:], (len(along), 1))])
+    sd = 100 * gp.condition(x, np.zeros(len(x))).predict(at).sd
+    marks = [
+        band(along, 0, sd, "belief"),
+        line(along, sd, "belief", name="σ"),
+        points(x[0, 0], 0, name="experiment"),
+    ]
+    return Panel("cells", X1, SD, marks, "A line through one experiment")
 
 
 def count_panel(s: Wall) -> Panel:
@@ -54,7 +70,7 @@ def count_panel(s: Wall) -> Panel:
     marks = [
         bars(shown[within], shown[within], "belief"),
         bars(shown[~within], shown[~within], "context"),
-        horizontal(limit, INPUTS, "chosen", dash="dashed", label=f"budget {s.budget}"),
+        horizontal(limit, INPUTS, "chosen", dash="dashed", legend="budget"),
     ]
     return Panel("count", INPUTS, CELLS, marks, "Cells to fill", drag="inputs")
 
@@ -63,12 +79,13 @@ def view(s: Wall) -> View:
     sampled = sorted({*SAMPLED, s.inputs})
     curve = [percent_left(prior(s, d), s.budget, d, s.seed) for d in sampled]
     left, cells, gp = curve[sampled.index(s.inputs)], CUTS**s.inputs, prior(s, s.inputs)
+    x = design(s.budget, s.inputs, s.seed)
     doubt = [
         line(sampled, curve, "belief", name="average σ"),
         points(s.inputs, left, "belief", size=6, label=f"{left:.0f}%", side="below"),
     ]
     panels = [
-        cells_panel(s.inputs, design(s.budget, s.inputs, s.seed) if s.scattered else None),
+        cells_panel(s.inputs, x if s.scattered else None) if s.inputs <= 3 else line_panel(gp, x),
         count_panel(s),
         Panel("doubt", INPUTS, LEFT, doubt, "What a GP does not know", drag="inputs"),
     ]
@@ -95,7 +112,7 @@ def caption(s: Wall, gp: core.GP, left: float) -> str:
     return (
         f"{counted(s.budget, 'experiment')} can fill {share}. Spent at random, that leaves a GP "
         f"with ℓ = {number(gp.parameters[0][1])} an average of {left:.0f}% of its prior sd of f. "
-        f"One exact result removes {100 * removed:.0f}% of the variance one cell away."
+        f"One exact result removes {100 * removed:.1f}% of the variance one cell away."
     )
 
 
@@ -111,7 +128,7 @@ dimension_wall = Demo(
             "Two inputs. The budget fills the square, but only if placed one to a cell.", inputs=2
         ),
         Step("Three inputs. Does doubling the budget bring the GP's sd back down?", inputs=3),
-        Step("Five inputs.", inputs=5),
+        Step("Five inputs are too many to draw, so follow one line through the cube.", inputs=5),
         Step("Ten inputs: more cells than there are people.", inputs=10),
         Step("Twenty inputs. Which helps more, the budget or the length scale?", inputs=20),
         Step(

@@ -94,12 +94,13 @@ def map_panel(s: Search, x: Array, y: Array, now: core.Round[Local] | None) -> P
     first = now.belief.first if now else 0
     square = trust_box(x[y.argmax()], s.first_side, 1)
     low, high = (now.belief.low, now.belief.high) if now else square
+    query = np.reshape(now.proposal if now else (), (-1, 2))
     marks = [
         truth(s.function),
-        points(x[:first, 0], x[:first, 1], "context", size=3, hollow=True, name="set aside"),
+        points(x[:first, 0], x[:first, 1], "context", size=3, hollow=True, legend="set aside"),
         points(x[first:, 0], x[first:, 1], size=3, name="measured"),
         boxes(low[0], high[0], low[1], high[1], "acquisition", fill=0.12, width=2.4, legend="box"),
-        points(*now.proposal, "chosen", shape="cross", size=5, legend="next") if now else None,
+        points(query[:, 0], query[:, 1], "chosen", shape="cross", size=5, legend="next"),
         points(*s.start, shape="diamond", size=6, hollow=True, label="start", drag="start"),
     ]
     return Panel("map", X1, X2, marks, click="start", square=True)
@@ -131,8 +132,8 @@ def view(s: Search) -> View:
         horizontal(1, QUERIES, "truth", dash="dashed", name="maximum"),
         staircase(turns, best, "data", width=1.4, name="best so far"),
         outcome(True, "data", legend="success"),
-        outcome(False, "chosen", shape="cross", legend="failure"),
-        outcome(None, "context", hollow=True, legend="new design"),
+        outcome(False, "context", shape="pointer", legend="failure"),
+        outcome(None, "data", shape="square", hollow=True, legend="new design"),
     ]
     panels = [
         map_panel(s, x, y, now),
@@ -155,8 +156,8 @@ def view(s: Search) -> View:
 def caption(s: Search, rounds: list[core.Round[Local]]) -> str:
     if not rounds:
         return (
-            "The box is centred on the best of three results. Each query maximises EI inside it "
-            "(TuRBO uses Thompson sampling), and a fitted GP stretches it along the slower input."
+            "The box is centred on the best of three results, and each query maximises EI inside "
+            "it. TuRBO is fuller: it can run several boxes, and picks batches by Thompson sampling."
         )
     before, now, query = rounds[-2].belief, rounds[-1].belief, f"Query {len(rounds) - 1}"
     if now.first != before.first:
@@ -178,7 +179,7 @@ def caption(s: Search, rounds: list[core.Round[Local]]) -> str:
         change = "L halves to"
     if successes or failures:
         needed, verb = (s.grow_after, "grows") if now.success else (s.shrink_after, "shrinks")
-        return f"{words} The box {verb} at {needed}, and stays centred on the best result."
+        return f"{words} The box {verb} after {needed}, and stays centred on the region's best."
     return f"{words} {change} {number(side, 3)}, and the count starts again."
 
 

@@ -11,7 +11,7 @@ def test_the_slides_counts_and_comparisons():
     assert steps[5]["ages of the universe at one a second"] == approx(230, abs=0.5)
     reached = [each["reached at random"] for each in steps[:3]]
     assert reached == approx([99.997, 63.397, 9.521], abs=1e-3)
-    assert "removes 37% of the variance" in widgets.dimension_wall().caption
+    assert "removes 36.8% of the variance" in widgets.dimension_wall().caption
 
 
 def test_inputs_bring_the_doubt_back_and_only_smoothness_removes_it():
