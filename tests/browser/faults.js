@@ -6,7 +6,7 @@
   const others = ".demo-hint, .demo-readouts > div, .demo-caption, .demo-tools > *, .demo-controls > *";
   const boxes = [...root.querySelectorAll(`${parts}, ${others}`)]
     .map((node) => ({ node, box: node.getBoundingClientRect(), text: node.textContent.slice(0, 30) }))
-    .filter(({ box }) => box.width);
+    .filter(({ node, box }) => box.width && node.checkVisibility({ visibilityProperty: true }));
   boxes.forEach(({ node, box, text }, i) => {
     if (parseFloat(getComputedStyle(node).fontSize) < smallest) faults.push(`small: ${text}`);
     const room = node.closest(".demo-panel")?.getBoundingClientRect() ?? frame;

@@ -59,7 +59,7 @@ class Page:
             index = int(rng.integers(count)) if count else -1
             self.gesture(kind, target, x, y, index, id=rng.random(), done=bool(rng.integers(2)))
             return
-        controls = self.controls()
+        controls = [each for each in self.controls() if "demo-download" not in each._dom_classes]
         control = controls[rng.integers(len(controls))]
         if isinstance(control, ipw.Button):
             control.click()

@@ -174,6 +174,8 @@ class DemoWidget(ipw.VBox):
         player, demo = self._player, self._player.demo
         step, count = player.state.step, len(demo.steps)
         flags = {"first": step == 0, "last": step == count - 1, "undo": bool(player.history)}
+        # A flag, since an anywidget ignores changes to its classes once it is on the page.
+        flags["covered"] = any(each.covers and each.covers(player.state) for each in demo.extras)
         frame = {
             "title": demo.title,
             "subtitle": f"{demo.citation} · step {step + 1} of {count}",
@@ -196,10 +198,13 @@ class DemoWidget(ipw.VBox):
         self._painter.send(frame | shown | {"scene": scene}, [arrays])
         if self._controls is None:
             self._controls = Controls(player, self._act, self._download)
-            self._extras = [e.build(self._change).add_class("demo-extra") for e in demo.extras]
+            self._extras = [
+                each.build(self._change).add_class("demo-extra") for each in demo.extras
+            ]
+            for each, widget in zip(demo.extras, self._extras, strict=True):
+                if each.covers:
+                    widget.add_class("demo-cover")
             self.children = [self._painter, self._controls.bar, self._controls.tools, *self._extras]
         self._controls.show()
-        for extra, widget in zip(demo.extras, self._extras, strict=True):
-            covering = extra.covers is not None and extra.covers(player.state)
-            (widget.add_class if covering else widget.remove_class)("demo-cover")
+        for widget in self._extras:
             widget.show(player.state, view)

@@ -162,10 +162,10 @@ def test_an_extra_follows_the_state_and_changes_it_like_any_input():
     assert len(widget.children) == 1
     page, note = Page(widget), widget.children[-1]
     assert note.change(lambda s: s.but(size=4)) == ""
-    assert note.value == "4.0 0.250" and "demo-cover" in note._dom_classes
+    assert note.value == "4.0 0.250" and "covered" in page.frame["flags"]
     assert note.change(lambda s: s.but(size=11)) == page.frame["error"] != ""
     page.control("Undo").click()
-    assert note.value == "2.0 0.500" and "demo-cover" not in note._dom_classes
+    assert note.value == "2.0 0.500" and "covered" not in page.frame["flags"]
 
 
 def test_from_python_long_work_runs_to_its_end():
