@@ -67,7 +67,7 @@ function render({ model, el }) {
     set(title, { text: frame.title });
     set(slides, { text: frame.subtitle });
     set(hint, { text: frame.hint });
-    set(caption, { text: frame.caption.replaceAll(" = ", "\u00a0=\u00a0") });
+    set(caption, { text: frame.caption.replace(/ ([=±]) /g, "\u00a0$1\u00a0") });
     set(error, { text: frame.error });
     set(progress, { style: `scale:${frame.progress ?? 0} 1` });
     set(picture, { "aria-label": `${frame.title}. ${frame.caption}` });
