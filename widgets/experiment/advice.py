@@ -6,7 +6,7 @@ from core import Choice, Exhausted, Optimizer
 from core.optimizer.ask_tell import MOST_PENDING
 from widgets.experiment.history import Run, runs, survey_for
 from widgets.experiment.numerals import spell
-from widgets.experiment.plan import Input, Plan
+from widgets.experiment.plan import Input, Plan, Sum
 from widgets.experiment.table import Row, Table, fold
 
 
@@ -26,7 +26,7 @@ def build_optimizer(table: Table, plan: Plan, seed: int = 0) -> Optimizer:
         {item.name: item.for_optimizer() for item in inputs}
         | {i.name: Choice([*i.levels, *retired[i.name]]) for i in inputs if i.name in retired},
         minimize=plan.minimize,
-        sums={tuple(sorted(group.names, key=fold)): group.total for group in plan.sums},
+        sums=dict(_free_parts(group, inputs) for group in plan.sums),
         allowed=(lambda x: all(x[n] not in retired[n] for n in retired)) if retired else None,
         seed=seed,
     )
@@ -49,7 +49,7 @@ def suggest(
         points = (optimizer or build_optimizer(table, plan, seed)).ask(count)
     except Exhausted as error:
         raise ValueError(
-            f"There is nothing left to suggest: {error}. Give an input more levels or a finer range."
+            f"There is nothing left to suggest: {error}. Add levels, or give a finer range."
         ) from None
     columns, inputs = survey_for(table, plan).columns, {item.name: item for item in plan.inputs}
 
@@ -63,11 +63,21 @@ def suggest(
     return tuple(tuple(cell(name, point) for name in table.names) for point in points)
 
 
-def _retired(item: Input, history: list[Run]) -> list[str]:
-    """Categories that earlier runs used, and that may no longer be suggested."""
-    if item.kind != "categories":
+def _free_parts(group: Sum, inputs: list[Input]) -> tuple[tuple[str, ...], float]:
+    """The parts of a sum that can vary, and what the others leave for them."""
+    parts = [item for item in inputs if item.name in group.names]
+    left = group.total - sum(item.low for item in parts if item.held)
+    return tuple(item.name for item in parts if not item.held), round(left, 10)
+
+
+def _retired(item: Input, history: list[Run]) -> list[Any]:
+    """Levels that the model needs, to place earlier runs, but that may not be suggested."""
+    if not (item.levels and history):
         return []
-    return sorted({run.x[item.name] for run in history} - set(item.levels))
+    used = {run.x[item.name] for run in history}
+    if item.kind == "categories":
+        return sorted(used - set(item.levels))
+    return sorted(end for end in {min(used), max(used)} if not item.low <= end <= item.high)
 
 
 def _settable(number: float, item: Input) -> float:

@@ -64,7 +64,7 @@ class Survey:
 @lru_cache(maxsize=2)
 def survey(table: Table, decimal: str | None) -> Survey:
     """`decimal` is the user's word on the decimal mark, if any."""
-    every = {i: cells for i, row in enumerate(table.rows) if any(cells := (*map(str.strip, row),))}
+    every = {i: bare for i, row in enumerate(table.rows) if any(bare := (*map(str.strip, row),))}
     asides = _asides(every)
     rows = {i: row for i, row in every.items() if i not in asides}
     cells = list(zip(*rows.values(), strict=True)) or [()] * len(table.names)

@@ -13,7 +13,6 @@ from widgets.experiment.table import Row, Table, trimmed
 
 # A tie goes to the earlier, since commas also turn up inside numbers.
 DELIMITERS = "\t;,|"
-_ENCODINGS = ["utf_8", "cp1252", "utf_16"]
 # A spreadsheet would run such a cell, so it is written behind an apostrophe. So is one that
 # already has apostrophes there, which lets reading take exactly one off.
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
@@ -23,15 +22,10 @@ _FRAGILE = re.compile(r"^ |[;\t|\r]")
 
 def read_csv(content: bytes) -> tuple[list[Row], str]:
     """The rows, which may differ in length, and the delimiter."""
-    from charset_normalizer import from_bytes
+    from bs4 import UnicodeDammit
 
-    # Given every encoding, or its usual threshold, it takes a short table's ° for Chinese.
-    decoded = from_bytes(
-        content, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
-    ).best()
-    if decoded is None:
-        raise ValueError("The file is not text. Save it as CSV (UTF-8) or xlsx.")
-    text = str(decoded).removeprefix("\ufeff")
+    # A byte-order mark, or else the first that fits. A table has too few words to guess from.
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     delimiter = max(DELIMITERS, key=lambda option: _regularity(text[:100_000], option))
     rows: list[Row] = []
     try:

@@ -28,13 +28,33 @@ def observed(column: Column, designs: int, *, summed: bool) -> Input:
     return Input(column.name, low, high, log=not summed and 0 < low * WIDE <= high and crowded)
 
 
+def in_sum(group: Sequence[tuple[Input, Column]], total: float) -> list[Input]:
+    """The parts of a sum that can vary, with one step. A part with one level is held there."""
+    free = [(item, column) for item, column in group if not item.held]
+    total -= sum(item.low for item, _ in group) - sum(item.low for item, _ in free)
+    steps = {item.step for item, _ in free if item.step}
+    if len(free) < 2 or len(steps) > 1 or any(item.levels or item.log for item, _ in free):
+        raise ValueError(
+            f"{' + '.join(item.name for item, _ in group)} is a fixed sum, so two or more parts "
+            "need linear ranges, with one step, and any other needs one level. Or drop the sum."
+        )
+    return with_steps(free, round(total, 10))
+
+
+def lattice_step(columns: Sequence[Column], designs: int, total: float) -> float | None:
+    """If each part of a sum has only a few levels, the largest step that reaches them all."""
+    if not all(len(column.values) > 1 and _few_levels(column, designs) for column in columns):
+        return None
+    gaps = [value - column.values[0] for column in columns for value in column.values]
+    gaps.append(total - sum(column.values[0] for column in columns))
+    scale = 10 ** max(decimals(n) for c in columns for n in (total, *c.values))
+    return math.gcd(*(round(gap * scale) for gap in gaps)) / scale
+
+
 def with_steps(group: Sequence[tuple[Input, Column]], total: float = 0) -> list[Input]:
     """One step for the parts of a sum, or for one input alone, so that it can be set by hand."""
     inputs = [item for item, _ in group]
     given = {item.step for item in inputs if item.step}
-    if len(group) > 1 and (len(given) > 1 or any(item.levels or item.log for item in inputs)):
-        names = ", ".join(repr(item.name) for item in inputs)
-        raise ValueError(f"{names} have a sum, so each needs a linear range, all with one step.")
     if inputs[0].levels or given:
         return [replace(item, step=min(given, default=None)) for item in inputs]
     ends = [total, *(end for item in inputs for end in (item.low, item.high))]

@@ -89,7 +89,7 @@ def _input_reader(item: Input, mark: str) -> Callable[[str], Any]:
 
     def read(cell: str) -> Any:
         if not cell:
-            raise ValueError("it is empty, but every run needs this input.")
+            raise ValueError("it is empty. Fill it in, or leave this column out of the inputs.")
         if categories:
             # A category that is no longer wanted is still a fact about an earlier run.
             return categories.setdefault(fold(cell), cell)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from widgets.experiment.columns import Column, survey
-from widgets.experiment.domains import observed, with_steps
+from widgets.experiment.domains import in_sum, lattice_step, observed, with_steps
 from widgets.experiment.mixtures import find_sums
 from widgets.experiment.notes import describe
 from widgets.experiment.plan import Input, Plan, Settings, Sum
@@ -30,25 +30,34 @@ def infer(table: Table, settings: Settings | None = None) -> Plan:
 
     sums = settings.sums
     if sums is None:
-        free = [c for c in chosen if c.numeric and _can_be_summed(given.get(c.name))]
-        sums = find_sums(free)
+        sums = find_sums([column for column in chosen if column.numeric])
     summed = [name for group in sums for name in group.names]
     for name in summed:
         if summed.count(name) > 1 or name == goal.name or name in left_out:
             raise ValueError(f"{name!r} is in a sum, so it must be an input, and in only one sum.")
-    designs = len(set(zip(*(column.keys for column in chosen), strict=True)))
-    inputs = {
-        c.name: given.get(c.name) or observed(c, designs, summed=c.name in summed) for c in chosen
-    }
-    for item in inputs.values():
-        item.for_optimizer()  # refuses reversed bounds and the like
-    for group in [*sums, *(Sum((name,), 0) for name in inputs if name not in summed)]:
-        parts = [(inputs[name], columns[name]) for name in group.names]
-        inputs |= {item.name: item for item in with_steps(parts, group.total)}
-
-    plan = Plan(goal.name, settings.minimize, (*inputs.values(),), sums, (*left_out.items(),))
+    inputs = _inputs({column.name: column for column in chosen}, given, sums)
+    plan = Plan(goal.name, settings.minimize, inputs, sums, (*left_out.items(),))
     plan = replace(plan, decimal=found.mark, decimal_given=settings.decimal is not None)
     return replace(plan, notes=describe(table, plan))
+
+
+def _inputs(
+    columns: dict[str, Column], given: dict[str, Input], sums: tuple[Sum, ...]
+) -> tuple[Input, ...]:
+    summed = {name for group in sums for name in group.names}
+    designs = len(set(zip(*(column.keys for column in columns.values()), strict=True)))
+    inputs = {}
+    for name, column in columns.items():
+        item = given.get(name) or observed(column, designs, summed=name in summed)
+        item.for_optimizer()  # refuses reversed bounds and the like
+        inputs[name] = item if name in summed else with_steps([(item, column)])[0]
+    for group in sums:
+        parts = [(inputs[name], columns[name]) for name in group.names]
+        if given.keys().isdisjoint(group.names):
+            step = lattice_step([column for _, column in parts], designs, group.total)
+            parts = [(replace(item, step=step), column) for item, column in parts]
+        inputs |= {item.name: item for item in in_sum(parts, group.total)}
+    return tuple(inputs.values())
 
 
 def _left_out(
@@ -62,10 +71,6 @@ def _left_out(
         reasons = {name: "not chosen" for name in columns if name not in settings.inputs}
     reasons |= dict.fromkeys(settings.ignore, "not chosen")
     return {name: reasons[name] for name in columns if name in reasons and name != goal.name}
-
-
-def _can_be_summed(given: Input | None) -> bool:
-    return given is None or not (given.levels or given.log)
 
 
 def _as_named_in(table: Table, settings: Settings) -> Settings:

@@ -73,5 +73,7 @@ def _cancel_out(parts: Array, slack: float) -> bool:
 
 
 def _roundest(total: float, slack: float) -> float:
+    """A balance can err to one side, so the sums need not straddle the total."""
+    reach = min(4 * slack, TOLERANCE * total) + 1e-9 * total
     rounded = (float(f"{total:.{digits}g}") for digits in range(1, 13))
-    return next(r for r in rounded if abs(r - total) <= slack + 1e-9 * total)
+    return next(r for r in rounded if abs(r - total) <= reach)

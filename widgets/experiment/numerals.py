@@ -1,6 +1,5 @@
 """Numbers as people write them: 1234.5, 1,234.5, 1.234,5, 1 234,5, −3, 1e-3 or 45%."""
 
-import math
 import re
 import unicodedata
 from collections import Counter
@@ -17,6 +16,8 @@ _SPELLINGS = {
 }
 _TO_PYTHON = {mark: str.maketrans(mark, ".", other + " '’") for mark, other in (".,", ",.")}
 _LONGEST = 60
+# So that squares and ratios stay finite.
+_LARGEST = 1e150
 
 
 @lru_cache(maxsize=2**18)
@@ -63,4 +64,4 @@ def _read(text: str, mark: str) -> float | None:
     if len(text) > _LONGEST or not _SPELLINGS[mark].fullmatch(text):
         return None
     number = float(text.translate(_TO_PYTHON[mark]))
-    return number if math.isfinite(number) else None
+    return number if number == 0 or 1 / _LARGEST < abs(number) < _LARGEST else None

@@ -31,6 +31,11 @@ class Input:
         return "categories" if isinstance(self.levels[0], str) else "levels"
 
     @property
+    def held(self) -> bool:
+        """Whether it is fixed at one number."""
+        return self.kind == "levels" and len(self.levels) == 1
+
+    @property
     def text(self) -> str:
         """As `parse_input` reads it."""
         if self.levels:

@@ -17,7 +17,8 @@ def read_table(content: bytes, name: str = "experiments.csv") -> Table:
     check_bytes(len(content))
     if content.startswith(_OLD_OFFICE):
         raise ValueError("The file is an old xls, or has a password. Save it as xlsx or CSV.")
-    workbook, delimiter, notes = content.startswith(_ZIP), ",", []
+    workbook, delimiter = content.startswith(_ZIP), ","
+    notes: list[str] = []
     if workbook:
         rows, notes = read_xlsx(content)
     else:
@@ -27,6 +28,8 @@ def read_table(content: bytes, name: str = "experiments.csv") -> Table:
     if not rows:
         raise ValueError("The file is empty. It needs at least a row of column names.")
     top = _header_row(rows)
+    if "\0" in "".join(rows[top]):
+        raise ValueError("The file is not a table of text. Save it as CSV (UTF-8) or xlsx.")
     if not workbook:
         _check_widths(rows, top, delimiter)
     body = [trimmed(row) for row in rows[top:]]

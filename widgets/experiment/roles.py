@@ -62,7 +62,8 @@ def reasons_to_leave_out(
     # The rest are only signs, so none may leave the table without an input.
     apply({c.name: "it counts the rows" * _counts_rows(c) for c in remaining()})
     apply({c.name: "its name suggests a result" * _named_as_result(c) for c in remaining()})
-    apply({c.name: "it is empty until a run is done" * _waits(c, done) for c in remaining()})
+    pending = [i for i, d in enumerate(done) if not d and any(c.cells[i] for c in remaining())]
+    apply({c.name: "it is empty until a run is done" * _waits(c, pending) for c in remaining()})
     place = [column.name for column in columns].index(goal.name)
     if any(column.name not in reasons for column in columns[:place]):
         later = [c for c in columns[place + 1 :] if c.name not in reasons and _scattered(c)]
@@ -123,8 +124,9 @@ def _named_as_result(column: Column) -> bool:
     return named and (column.numeric or not column.filled)
 
 
-def _waits(column: Column, done: list[bool]) -> bool:
-    return not all(done) and all(d for cell, d in zip(column.cells, done, strict=True) if cell)
+def _waits(column: Column, pending: list[int]) -> bool:
+    """One pending row is no evidence: it may just be half typed."""
+    return len(pending) > 1 and _scattered(column) and not any(column.cells[i] for i in pending)
 
 
 def _scattered(column: Column) -> bool:

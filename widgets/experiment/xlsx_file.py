@@ -17,15 +17,18 @@ _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d*)(?:\.(\d+))?(?:[eE][+-]?\d+)?(%?)")
 _FIXED_FORMAT = re.compile(r"0\.(0+)%?")
 # XML cannot hold most control characters, so xlsx spells them _x001B_.
 _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-_LONGEST_TEXT = 32_767
+# A program can save a formula without its value. It is then read as text, not as an empty cell.
+_UNCALCULATED = re.compile(rb'(?<!t="str")><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+_ESCAPED = re.compile(r"_x(00[015][0-9A-Fa-f]|FFF[EF])_")
+_LONGEST_TEXT, _SHEET_ROWS = 32_767, 2**20
 
 
 def read_xlsx(content: bytes) -> tuple[list[Row], list[str]]:
     """The rows of the first sheet that holds any, and notes for the user."""
     try:
-        _check_size(content)
+        calculated = not any(map(_UNCALCULATED.search, _checked_sheets(content)))
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not kept
-            return _first_sheet(content)
+            return _first_sheet(content, calculated)
     except limits.TooLarge:
         raise
     except Exception as error:  # a damaged archive can fail anywhere in zipfile or openpyxl
@@ -47,23 +50,26 @@ def write_xlsx(table: Table) -> bytes:
     return out.getvalue()
 
 
-def _check_size(content: bytes) -> None:
-    """Counting tags takes a moment, where parsing them would take many seconds."""
+def _checked_sheets(content: bytes) -> list[bytes]:
+    """Each sheet's XML. Counting its tags takes a moment, where parsing would take many seconds."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        parts = archive.infolist()
+        parts, sheets = archive.infolist(), []
         limits.check_bytes(sum(p.file_size for p in parts), limits.MOST_UNPACKED, "unpacks to")
         for part in parts:
             if part.filename.startswith("xl/worksheets/"):
                 with archive.open(part) as xml:
-                    rows = xml.read(part.file_size).split(b"</row>")
-                filled = [n for row in rows if (n := row.count(b"</v>") + row.count(b"</is>"))]
-                limits.check_shape(len(filled), max(filled, default=0), spare_rows=limits.TOP_ROWS)
+                    sheets.append(xml.read(part.file_size))
+    for sheet in sheets:
+        rows = sheet.split(b"</row>")
+        filled = [n for row in rows if (n := row.count(b"</v>") + row.count(b"</is>"))]
+        limits.check_shape(len(filled), max(filled, default=0), spare_rows=limits.TOP_ROWS)
+    return sheets
 
 
-def _first_sheet(content: bytes) -> tuple[list[Row], list[str]]:
+def _first_sheet(content: bytes, calculated: bool) -> tuple[list[Row], list[str]]:
     from openpyxl import load_workbook
 
-    with closing(load_workbook(io.BytesIO(content), read_only=True, data_only=True)) as book:
+    with closing(load_workbook(io.BytesIO(content), read_only=True, data_only=calculated)) as book:
         for sheet in book.worksheets:
             if sheet.sheet_state == "visible" and any(rows := _rows(sheet)):
                 only = f"Only the sheet {sheet.title!r} was read, and a download holds no other."
@@ -74,7 +80,10 @@ def _first_sheet(content: bytes) -> tuple[list[Row], list[str]]:
 def _rows(sheet: Any) -> list[Row]:
     sheet.reset_dimensions()  # some programs record the wrong ones
     rows: list[Row] = []
-    for cells in islice(sheet.iter_rows(), 2**20):
+    visited = 0
+    for cells in islice(sheet.iter_rows(), _SHEET_ROWS):
+        if (visited := visited + len(cells)) > 3 * limits.MOST_CELLS:
+            raise limits.TooLarge("The sheet has millions of formatted cells. Save it as CSV.")
         rows.append(trimmed([_text(cell) for cell in cells]))
         if rows[-1]:
             limits.check_shape(len(rows), len(rows[-1]), spare_rows=limits.TOP_ROWS)
@@ -82,11 +91,9 @@ def _rows(sheet: Any) -> list[Row]:
 
 
 def _text(cell: Any) -> str:
-    from openpyxl.utils.escape import unescape
-
     value = cell.value
     if value is None or isinstance(value, str):
-        return unescape(value or "")
+        return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), value or "")
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):
@@ -108,7 +115,7 @@ def _fill(cell: Any, text: str, *, decimal_comma: bool) -> None:
     """A number or a date if it will be read back the same, and otherwise text."""
     pointed = text.replace(",", ".") if decimal_comma else text
     if match := _PLAIN_NUMBER.fullmatch(pointed):
-        value = float(f"{float(pointed.removesuffix('%')) / (100 if match[2] else 1):.16g}")
+        value = float(f"{float(pointed.removesuffix('%')) / (100 if match[2] else 1):.16g}") + 0.0
         padded = match[2] or (match[1] or "").endswith("0")
         form = f"0.{'0' * len(match[1] or '')}".rstrip(".") + match[2] if padded else "General"
         if _number_text(value, form) == pointed:

@@ -1,0 +1,219 @@
+import math
+
+import numpy as np
+import pytest
+
+from tests.widgets.experiment.tables import blend, load, struts
+from widgets.experiment import (
+    Input,
+    Settings,
+    Sum,
+    Table,
+    build_optimizer,
+    infer,
+    parse_input,
+    parse_sum,
+    problems,
+    runs,
+    suggest,
+)
+
+
+def points(table, plan, count=4):
+    return [run.x for run in runs(table.with_rows(suggest(table, plan, count)), plan)[-count:]]
+
+
+def names(plan):
+    return [item.name for item in plan.inputs]
+
+
+def said(plan):
+    return " ".join(plan.notes)
+
+
+def with_column(rows, name, cell, place=0):
+    cells = [name, *map(cell, range(len(rows) - 1))]
+    return [[*row[:place], new, *row[place:]] for row, new in zip(rows, cells, strict=True)]
+
+
+def test_a_rounded_sum_is_reported_and_met_exactly():
+    table, plan = load(blend())
+    assert "Fixed sum: A (%) + B (%) + C (%) + D (%) + E (%) = 100." in plan.notes
+    for point in points(table, plan):
+        assert sum(point.values()) == pytest.approx(100, abs=1e-9)
+        assert all(item.low <= point[item.name] <= item.high for item in plan.inputs)
+
+
+def test_a_mistyped_row_does_not_hide_a_sum():
+    rows = blend()
+    rows[6][0] = "5"
+    assert "= 100. It does not hold in row 7." in said(load(rows)[1])
+
+
+def test_two_sums_are_told_apart_and_steady_inputs_make_none():
+    rng = np.random.default_rng(1)
+    steady = [rng.uniform(1000, 1004, 20), rng.uniform(0, 1, 20), rng.uniform(500, 501, 20)]
+    x = np.column_stack([rng.dirichlet([1] * 3, 20), 50 * rng.dirichlet([1, 1], 20), *steady])
+    rows = [[*"abcdefghy"], *([*row, i % 7] for i, row in enumerate(x.round(3).tolist()))]
+    assert set(load(rows)[1].sums) == {Sum(("a", "b", "c"), 1), Sum(("d", "e"), 50)}
+
+
+def test_a_mixture_on_a_lattice_stays_on_it():
+    lattice = [(a, b, 100 - a - b, a * b) for a in range(0, 81, 20) for b in range(0, 101 - a, 20)]
+    table, plan = load([[*"abcy"], *lattice[:7], *lattice[9:]], goal="y")
+    assert {(x["a"], x["b"]) for x in points(table, plan, 2)} == {(20, 20), (20, 40)}
+
+
+def test_a_sum_can_be_dropped_changed_or_have_a_part_held():
+    assert load(blend(), sums=())[1].sums == ()
+    for x in points(*load(blend(), sums=(parse_sum("a (%) + b (%) = 70.5"),)), 2):
+        assert x["A (%)"] + x["B (%)"] == pytest.approx(70.5)
+    for x in points(*load(blend(), domains=(parse_input("E (%)", "2.5"),)), 2):
+        assert (x["E (%)"], sum(x.values())) == pytest.approx((2.5, 100))
+
+
+def test_levels_are_reported_respected_and_can_be_overridden():
+    table, plan = load(struts())
+    assert "Input n: one of the levels 6, 8, 10, 12." in plan.notes
+    assert "leaving 24 distinct" in said(plan)
+    assert {x["n"] for x in points(table, plan)} <= {6, 8, 10, 12}
+    domains = parse_input("N", "13 to 15"), parse_input("t", "2..3")
+    for x in points(*load(struts(), domains=domains)):
+        assert x["n"] in (13, 14, 15) and 2 <= x["t"] <= 3
+
+
+def test_a_grid_that_runs_out_says_so():
+    table, plan = load(struts())
+    rest = suggest(table, plan, 30)
+    assert len(set(rest)) == 24
+    with pytest.raises(ValueError, match="all 48 points have been tried"):
+        suggest(table.with_rows(rest), plan)
+
+
+def test_replicates_alone_make_no_levels_and_tell_of_the_noise():
+    def noise(scatter):
+        rows = [(x, x * x + side * scatter) for x in (0.5, 2, 3.5, 5) for side in (-1, 0, 1)]
+        table, plan = load([("x", "y"), *rows])
+        assert plan.inputs[0].kind == "range"
+        return build_optimizer(table, plan).model().noise_share
+
+    assert noise(3) > 10 * noise(0.03)
+
+
+BYSTANDERS = {
+    "Run no.": lambda i: i % 7,
+    "sampleID": lambda i: 37 * i % 101,
+    "Versuch": lambda i: 1001 + i,
+    "": lambda i: i,
+    "tag": lambda i: f"S-{i}",
+    "Date": lambda i: 45352 + i // 4,
+    "made": lambda i: f"{i % 3 + 1:02}/02/2024",
+    "tested": lambda i: f"{i % 3 + 1} Mar 2024",
+    "shipped": lambda i: 20240301 + i % 3,
+    "Notes": lambda i: ["ok", "cracked"][i % 2],
+    "operator": lambda i: ["Ann", "Bo"][i % 2],
+    "misc": lambda i: "" if i % 9 else i,
+    "pressure": lambda i: 1,
+    "Purity (%)": lambda i: 90 + i * 37 % 11,
+}
+
+
+@pytest.mark.parametrize("name", BYSTANDERS)
+def test_other_columns_are_not_inputs_and_are_left_alone(name):
+    table, plan = load(with_column(struts(), name, BYSTANDERS[name]), goal="energy")
+    assert names(plan) == ["n", "twist", "t"]
+    assert f"Not inputs: {table.names[0]} (" in said(plan)
+    assert suggest(table, plan)[0][0] == ""
+
+
+@pytest.mark.parametrize(
+    "name", ["time", "Run time (h)", "Reynolds number", "batch_size", "index2"]
+)
+def test_an_input_with_a_misleading_name_is_kept(name):
+    assert name in names(load(with_column(struts(), name, lambda i: 16 * (i % 5)))[1])
+
+
+def test_another_measurement_is_known_by_its_place_its_gaps_or_replicates():
+    def left_out(rows, place, goal, pending=()):
+        rows = with_column(rows, "mass", lambda i: round(math.sin(i), 4), place)
+        return dict(load([*rows, *pending], goal=goal)[1].left_out)["mass"]
+
+    assert "follows the goal" in left_out(struts(), 4, "energy")
+    assert "until a run is done" in left_out(struts(), 3, "energy", [[6, 0, 0.7], [8, 0, 0.7]])
+    assert "replicates" in left_out(blend(), 5, "Signal (µS)")
+
+
+def test_the_user_has_the_last_word_on_inputs():
+    rows = with_column(struts(), "operator", BYSTANDERS["operator"])
+    assert names(load(rows, inputs=("t", "Operator"))[1]) == ["operator", "t"]
+    assert names(load(rows, ignore=("twist",))[1]) == ["n", "t"]
+
+
+def test_categories_ignore_case_and_can_be_withdrawn():
+    rows = with_column(struts(), "metal", lambda i: ["Pd", "Pt", " pd", "Ni"][i % 4])
+    assert load(rows)[1].inputs[0].levels == ("Ni", "Pd", "Pt")
+    table, plan = load(rows, domains=(parse_input("metal", "Ni, Cu"),))
+    assert {x["metal"] for x in points(table, plan)} <= {"Ni", "Cu"}
+    assert len(build_optimizer(table, plan).history) == 48
+
+
+def test_an_empty_result_is_pending_so_a_saved_batch_goes_on_as_if_never_stopped():
+    table, plan = load(blend())
+    batch = suggest(table, plan, 3)
+    resumed = table.with_rows(batch[:2])
+    assert "48 done, 2 pending" in said(infer(resumed))
+    assert suggest(resumed, infer(resumed)) == batch[2:]
+
+
+def test_unreadable_cells_are_placed_as_the_spreadsheet_numbers_them():
+    text = "Title\n\nx,z,y\n1,7,2\n\nabout 2,8,3\n3,9,n/a\n4,,\n5,2,failed\n6,1,4\n"
+    table, plan = load(text, goal="y")
+    places = [problem.message.split(":")[0] for problem in problems(table, plan)]
+    assert places == ["Row 6, column A (x)", "Row 7, column C (y)", "Row 8, column B (z)"]
+    assert "1 failed" in said(plan)
+    with pytest.raises(ValueError, match="'about 2' is not a number"):
+        suggest(table, plan)
+
+
+@pytest.mark.parametrize("minimize", [False, True])
+def test_a_campaign_from_an_empty_table_finds_the_optimum(minimize):
+    table = Table(("heat", "yield"))
+    settings = Settings(minimize=minimize, domains=(Input("heat", 20, 80),))
+    for row in range(10):
+        table = table.with_rows(suggest(table, infer(table, settings)))
+        miss = (float(table.rows[row][0]) - 47) ** 2
+        table = table.with_cell(row, "yield", str(miss if minimize else -miss))
+    assert build_optimizer(table, infer(table, settings)).best.x["heat"] == pytest.approx(47, abs=1)
+
+
+def test_values_over_orders_of_magnitude_get_a_log_scale():
+    table, plan = load("rate,y\n1e-5,1\n1e-4,3\n0.001,4\n0.01,2\n0.1,0\n")
+    assert plan.inputs[0].text == "1e-05 to 0.1 log"
+    assert 1e-4 < points(table, plan, 1)[0]["rate"] < 0.01
+
+
+def test_a_subset_is_announced():
+    rows = np.random.default_rng(0).random((1200, 3)).tolist()
+    assert "The fit uses 1,000 of the 1,200" in said(load([[*"aby"], *rows])[1])
+
+
+@pytest.mark.parametrize("text", ["-5 to 5", "0 to 1 step 0.25", "1 to 99 log", "6, 8", "a,b; c"])
+def test_an_input_reads_back_from_its_text(text):
+    assert parse_input("x", text).text == text
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"goal": "enrgy"}, "no column 'enrgy'. The columns are 'n'"),
+        ({"goal": "t", "inputs": ("t",)}, "both the goal and an input"),
+        ({"inputs": ()}, "no inputs"),
+        ({"domains": (Input("t", 2, 1),)}, "range of 't': the low bound"),
+        ({"goal": "t", "sums": (Sum(("n", "t"), 9),)}, "must be an input"),
+        ({"sums": (Sum(("n", "t"), 99),)}, "cannot sum to 99"),
+        ({"sums": (Sum(("n", "t"), 9),), "domains": (parse_input("n", "6, 8"),)}, "linear ranges"),
+    ],
+)
+def test_bad_settings_name_their_cause(settings, cause):
+    with pytest.raises(ValueError, match=cause):
+        suggest(*load(struts(), **settings))
