@@ -29,7 +29,7 @@ def _log() -> Table:
         rng.permutation(np.linspace(low, high, RUNS).round().astype(int)).tolist()
         for low, high in ((30, 100), (10, 90), (200, 800))
     )
-    notes = {0: "made-up data", 9: "new bottle"}
+    notes = {0: "made up", 9: "new bottle"}
     rows = []
     for i, (heat, time, speed) in enumerate(zip(heats, times, speeds, strict=True)):
         catalyst = list(CATALYSTS)[i % 3]

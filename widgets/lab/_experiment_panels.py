@@ -1,12 +1,13 @@
 """The pictures of `your_experiment`. Their axes follow the user's data, whatever its scale."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from widgets.experiment import Plan, Table
-from widgets.lab._experiment_fit import Fit, Slice
+from widgets.lab._experiment_fit import Fit, Slice, Suggestion
 from widgets.lab._experiment_state import Reading
 from widgets.plot import Axis, Marks, Panel, Scene, band, boxes, line, points, staircase, text
 
@@ -28,7 +29,7 @@ def spanning(title: str, values: ArrayLike) -> Axis:
     return Axis(title, low - margin, high + margin)
 
 
-def results_scene(table: Table, reading: Reading) -> Scene:
+def results_scene(table: Table, reading: Reading, batch: Sequence[Suggestion]) -> Scene:
     """Needs no fit, so it also stands in while one is made."""
     results, plan = reading.results, reading.plan
     if not (results and plan):
@@ -40,11 +41,20 @@ def results_scene(table: Table, reading: Reading) -> Scene:
     stride = -(-len(y) // MOST_DOTS)
     marks = [
         points(rows[::stride], y[::stride], size=4 if len(y) < 200 else 2, name="measured"),
-        staircase(rows[corners], best[corners], "context", label="best so far"),
+        staircase(rows[corners], best[corners], "context", legend="best so far"),
     ]
     title = "The results in order" + f" (one in {stride})" * (stride > 1)
-    axes = spanning("row", rows), spanning(short(plan.goal, 36), y)
-    return Scene([Panel("results", *axes, marks, title)])
+    across, up = spanning("row", rows), spanning("result", y)
+    if expected := [each.expected for each in batch if each.expected]:
+        # Past a long table, one row apart would be too close to tell apart.
+        ahead = table.row_number(len(table.rows)) + np.arange(len(expected)) * (1 + len(y) // 60)
+        across, up = spanning("row", np.append(rows, ahead)), _room_for("result", y, expected)
+        median, low, high = np.clip(np.transpose(expected), *up.limits)
+        marks += [
+            _intervals(ahead, low, high, width=5, opacity=0.25),
+            points(ahead, median, "belief", shape="diamond", legend="expected next"),
+        ]
+    return Scene([Panel("results", across, up, marks, title)])
 
 
 def checks_scene(fit: Fit, plan: Plan) -> Scene:
@@ -120,5 +130,7 @@ def _slice(name: str, through: Slice, fit: Fit, up: Axis) -> Panel:
         if along.log:
             across = Axis(title, values[0] / 1.2, values[-1] * 1.2, log=True)
         marks = [band(values, low, high, "belief"), line(values, median, "belief", name="median")]
-    star = points(best, np.full(np.size(best), fit.at_best), "chosen", shape="star", name="best")
+    star = points(
+        best, np.full(np.size(best), fit.at_best), "chosen", size=6, shape="star", name="best"
+    )
     return Panel(name, across, up, [marks, star])

@@ -8,6 +8,8 @@ from widgets.lab._experiment_state import Experiment, read
 
 INPUT, MOST, LEAST, UNUSED = "input", "result to maximise", "result to minimise", "not used"
 NO_SUM = "none"
+# Notes that start like this would only repeat the rows of the form.
+IN_THE_FORM = ("Goal:", "Input ", "Not inputs:")
 
 
 def form(s: Experiment) -> dict[str, Any]:
@@ -34,7 +36,7 @@ def form(s: Experiment) -> dict[str, Any]:
         "columns": columns,
         "sums": "; ".join(each.text for each in sums) or NO_SUM,
         "decimal": own.decimal or "",
-        "notes": [*s.table.notes, *(plan.notes if plan else ())],
+        "notes": [n for n in (plan or s.table).notes if not n.startswith(IN_THE_FORM)],
     }
 
 

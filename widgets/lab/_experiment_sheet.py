@@ -37,7 +37,7 @@ STORED = ("header", "rows", "above", "delimiter")
 
 
 def covers(s: Experiment) -> bool:
-    return s.step in (TABLE, SET_UP, NEXT)
+    return s.step in (TABLE, SET_UP)
 
 
 class Sheet(anywidget.AnyWidget):

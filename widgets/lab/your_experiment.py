@@ -53,7 +53,8 @@ def view(s: Experiment) -> View:
     else:
         return (checks if s.step == CHECKS else slices)(s.fit, plan)
     caption = short(" ".join(words.split()), LONGEST_CAPTION)
-    return View(panels.results_scene(s.table, reading), caption, readouts, progress)
+    scene = panels.results_scene(s.table, reading, s.suggestions if s.step == NEXT else ())
+    return View(scene, caption, readouts, progress)
 
 
 def obstacle_caption(s: Experiment, reading: Reading) -> str:

@@ -38,6 +38,11 @@ export function makeGrid(parent, toolbar, { type, remove }) {
   const inputAt = (row, column) => box.querySelector(`[data-cell="${row} ${column}"]`);
   const cellOf = (input) => input.dataset.cell.split(" ").map(Number);
 
+  function widthOf(column) {
+    const shown = [table.header, ...table.rows.slice(page * PAGE_ROWS, (page + 1) * PAGE_ROWS)];
+    return clamp(Math.max(...shown.map((cells) => cells[column].length)), 4, 30);
+  }
+
   function turn(to) {
     page = to;
     box.scrollTop = 0;
@@ -62,7 +67,7 @@ export function makeGrid(parent, toolbar, { type, remove }) {
       "aria-label": row < 0 ? `Name of column ${column + 1}` : `Row ${numberOf(row)}, ${name}`,
       "aria-invalid": Boolean(problem),
       title: problem,
-      size: row < 0 ? clamp(name.length, 5, 30) : 1,
+      size: row < 0 ? widthOf(column) : 1,
     });
   }
 
