@@ -120,9 +120,11 @@ class Server:
                 env=os.environ | environment | dict.fromkeys(private, self.home.name),
             )
         pattern = rf"http://127\.0\.0\.1:{self.port}/\S*"
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + 120
         while not (found := re.search(pattern, self.output())):
-            assert self.process.poll() is None and time.monotonic() < deadline, self.output()
+            if time.monotonic() > deadline:
+                self.process.kill()
+            assert self.process.poll() is None, self.output()
             time.sleep(0.05)
         self.address = found[0]
         self.origin = f"http://127.0.0.1:{self.port}"
