@@ -5,6 +5,7 @@ the fitted evidence, so p of them cost (p / 2) log n, as in the Bayesian informa
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ class Candidate(NamedTuple):
     formula: str
     depth: int  # how many base kernels it has
     parameters: int
+    start: Kernel  # where its fit began
     posterior: Posterior
 
     @property
@@ -54,7 +56,7 @@ def greedy_search(
         for formula, parameters, kernels in _extensions(best, bases, bounds):
             start = most_probable((GP(kernel, noise_sd, mean) for kernel in kernels), x, y)
             fitted = climb(start.prior, x, y, bounds, STEPS)
-            tried.append(Candidate(formula, level, parameters, fitted))
+            tried.append(Candidate(formula, level, parameters, start.prior.kernel, fitted))
             yield tried[-1]
         winner = max(tried, key=lambda candidate: candidate.score)
         if best and winner.score <= best.score:
@@ -71,8 +73,10 @@ def _extensions(
         if parent is None:
             yield name, own, versions
             continue
-        kernel, count = parent.posterior.prior.kernel, parent.parameters + own
+        # A fit bends a kernel to make up for the part that it lacks, so its start is offered too.
+        pairs = list(product([parent.posterior.prior.kernel, parent.start], versions))
+        count = parent.parameters + own
         factor = f"({parent.formula})" if "+" in parent.formula else parent.formula
-        yield f"{parent.formula} + {name}", count, [kernel + each for each in versions]
+        yield f"{parent.formula} + {name}", count, [old + new for old, new in pairs]
         # The two amplitudes of a product act as one.
-        yield f"{factor} × {name}", count - 1, [kernel * each for each in versions]
+        yield f"{factor} × {name}", count - 1, [old * new for old, new in pairs]

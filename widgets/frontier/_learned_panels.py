@@ -49,7 +49,14 @@ def draws(own: Learned) -> tuple[Panel, str]:
     values = np.array([[v for _, v in p.prior.kernel.parameters] for p in own.belief.posteriors])
     scale, amplitude = (value for _, value in one_kernel(own.problem).kernel.parameters)
     marks = [
-        points(*values.T, method("MCMC average")["color"], size=3.5, opacity=0.6, legend="draws"),
+        points(
+            values[:, 0],
+            values[:, 1],
+            method("MCMC average")["color"],
+            size=3.5,
+            opacity=0.6,
+            legend="draws",
+        ),
         points(scale, amplitude, method("one kernel")["color"], shape="diamond", legend="the fit"),
     ]
     words = (

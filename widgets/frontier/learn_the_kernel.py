@@ -34,7 +34,8 @@ from widgets.frontier._seven_points import NOISE_SD, X
 from widgets.plot import Axis, Marks, Panel, Scene, band, line, method, points
 from widgets.plot.scene import round_up
 
-Y = Axis("f(x)", -2, 2, ticks=((-2, "−2"), (0, "0"), (2, "2")))
+Y = Axis("f(x)", -2, 2)
+NARROW = replace(X, ticks=((0, "0"), (0.5, "0.5"), (1, "1")))
 COUNTS = (5, 8, 12, 20, 32)
 COUNT = Axis("points", 4.5, 36, log=True, ticks=tuple((n, str(n)) for n in COUNTS))
 LOSS = Axis("held-out loss (lower is better)", 0.02, 300, log=True)
@@ -144,13 +145,13 @@ def together(s: Learning, found: dict[str, Learned]) -> View:
         own, color = found.get(name), method(name)["color"]
         marks = belief_marks(s, name, own, keyed=False)
         down = Y.untitled() if i else Y
-        panels.append(Panel(f"belief{i}", X, down, marks, name, color, click="added"))
+        panels.append(Panel(f"belief{i}", NARROW, down, marks, name, color, click="added"))
         readouts[f"{name}: loss"] = Readout(own.loss if own else None, 2, color)
     keenest = max((name for name in found if name != MCMC), key=lambda name: found[name].evidence)
     best = min(found, key=lambda name: found[name].loss)
     words = f"The highest log evidence, {number(found[keenest].evidence, 1)}, goes to “{keenest}”"
     if found[keenest].loss > found[best].loss + 0.5:
-        words += f", but “{best}” predicts new measurements much better. That is overfitting."
+        words += f", but “{best}” predicts new measurements better: a sign of overfitting."
     else:
         words += f", and the lowest held-out loss to “{best}”."
     words += " Each band is μ ± 2σ of f, and should hold the dashed truth."
@@ -181,7 +182,7 @@ def growing(results: list[tuple[str, Learned]]) -> View:
     words = f"Every method is fitted to {COUNTS[0]} points, then to more, up to {COUNTS[-1]}."
     if whole:
         first, last = (
-            sum(found[name].loss < found[ONE].loss for name in (SEARCH, SPECTRAL, DEEP))
+            sum(found[name].loss < found[ONE].loss for name in (SEARCH, SPECTRAL, DEEP)) or "none"
             for found in (whole[min(whole)], whole[max(whole)])
         )
         words = f"With {min(whole)} points, one kernel loses to {first} of the three richer ones"

@@ -1,0 +1,50 @@
+import numpy as np
+from pytest import approx
+from scipy.stats import norm
+
+import core
+import widgets
+from core.frontier.hyperparameter_mcmc import Average
+from tests.widgets.driving import Page
+from widgets.frontier._kernel_learners import LEARNERS, Problem, one_kernel
+
+
+def learned(name, problem):
+    *_, last = LEARNERS[name](problem)
+    return last
+
+
+def test_it_opens_on_the_walls_points_with_the_proper_fit():
+    assert widgets.learn_the_kernel().readouts["log evidence"] == approx(-5.382, abs=0.002)
+
+
+def test_held_out_loss_is_the_divergence_from_the_truth():
+    # The step is −0.5 on 43% of the range and 0.9 on the rest; the belief is N(0, 1) throughout.
+    belief = Average([core.GP(core.Matern52(1, np.sqrt(1 - 0.05**2)), 0.05).condition()])
+    divergence = -norm.logpdf([-0.5, 0.9]) @ [0.43, 0.57] - norm(0, 0.05).entropy()
+    assert Problem("a step", 7, 0.05, 0).held_out_loss(belief) == approx(divergence, abs=0.12)
+
+
+def test_the_search_and_the_spectrum_find_the_slides_period():
+    assert "Per scores best" in widgets.learn_the_kernel(step=2).caption
+    assert f"at {1 / 0.36:.2f} cycles" in widgets.learn_the_kernel(step=3).caption
+
+
+def test_a_spectral_mixture_overfits_few_points_and_wins_with_many():
+    for count, wins in [(7, False), (30, True)]:
+        problem = Problem("two waves", count, 0.05, seed=200)
+        rich, plain = learned("spectral mixture", problem), one_kernel(problem)
+        assert rich.evidence > plain.evidence
+        assert (rich.loss < plain.loss) == wins
+
+
+def test_a_deep_kernel_suits_a_step():
+    problems = [Problem("a step", 25, 0.05, seed) for seed in (200, 201, 202)]
+    assert sum(learned("deep kernel", p).loss < one_kernel(p).loss for p in problems) >= 2
+
+
+def test_a_click_measures_the_truth_and_refits():
+    page = Page(widgets.learn_the_kernel())
+    before = page.widget.readouts["held-out loss"]
+    page.gesture("click", "added", 0.8, -2)
+    assert page.widget.readouts["held-out loss"] < before

@@ -1,0 +1,66 @@
+"""The research map as a grid of buttons, with a link to the chosen paper's demo."""
+
+from collections.abc import Callable
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import traitlets
+
+from widgets.demo import Change, View
+from widgets.frontier._papers import PAPERS, PERIODS, WALLS, Paper, cell
+
+# For a state, a paper and the wall that it stands in: "lit", "dim" or "gone".
+Shade = Callable[[Any, Paper, int], str]
+
+
+class PaperGrid(anywidget.AnyWidget):
+    _esm = Path(__file__).with_name("paper_grid.js").read_text(encoding="utf-8")
+    _css = Path(__file__).with_name("paper_grid.css").read_text(encoding="utf-8")
+    html = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, change: Change, shade: Shade) -> None:
+        super().__init__()
+        self.shade = shade
+        self.on_msg(lambda _, message, __: change(lambda s: s.but(paper=message["paper"])))
+
+    def show(self, state: Any, view: View) -> None:
+        parts = [
+            "<span></span>",
+            *(f'<span class="papers-period">{span(p)}</span>' for p in PERIODS),
+        ]
+        for wall, words in enumerate(WALLS, 1):
+            parts.append(f'<div class="papers-wall"><b>Wall {wall}</b> {words}</div>')
+            for period in range(len(PERIODS)):
+                chips = "".join(self._chip(state, paper, wall) for paper in cell(wall, period))
+                parts.append(f'<div class="papers-cell">{chips}</div>')
+        self.html = f'<div class="papers">{"".join(parts)}</div>{footer(PAPERS.get(state.paper))}'
+
+    def _chip(self, state: Any, paper: Paper, wall: int) -> str:
+        shade = self.shade(state, paper, wall)
+        kinds = [shade, "lab" * bool(paper.thread), "copy" * (wall != paper.stream.wall)]
+        pressed = str(paper.name == state.paper).lower()
+        button = (
+            f'<button class="{" ".join(f"paper-{kind}" for kind in kinds if kind)}" '
+            f'data-paper="{escape(paper.name)}" data-wall="{wall}" aria-pressed="{pressed}">'
+            f"<span>{escape(label(paper))}</span> <span>{paper.year}</span></button>"
+        )
+        return "" if shade == "gone" else button
+
+
+def span(period: tuple[int, int]) -> str:
+    return "{}–{}".format(*period)
+
+
+def label(paper: Paper) -> str:
+    return f"{paper.thread}. {paper.name}" if paper.thread else paper.name
+
+
+def footer(paper: Paper | None) -> str:
+    lead = "No demo runs this paper's idea." if paper else ""
+    if paper and (target := paper.runs or paper.near):
+        words = "Run a small version" if paper.runs else "Run a related idea"
+        lead = f'<a href="#{target}">{words} →</a>'
+    key = "Numbered: the lab's papers, by date. Dashed: answers a second wall."
+    return f'<div class="papers-footer"><span>{key}</span><span role="status">{lead}</span></div>'
