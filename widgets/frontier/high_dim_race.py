@@ -93,17 +93,16 @@ def curves_panel(s: Race, done: Array, live: Array, y: Axis) -> Panel:
     for i, name in enumerate(METHODS):
         look, running = method(name), (SPENT[: len(live)], live[:, i].clip(*y.limits))
         if quartiles is None:
-            marks.append(line(*running, **look, width=2.8, name=name))
+            marks.append(line(*running, **look, width=2.8, label=name, label_at=0.95 - 0.1 * i))
             continue
         low, middle, high = quartiles[..., i]
         marks += [
             band(SPENT[::3], low[::3], high[::3], look["color"], fill=0.09),
             line(*running, look["color"], width=1, opacity=0.6) if len(live) else None,
-            line(SPENT, middle, **look, width=2.8, name=name),
+            line(SPENT, middle, **look, width=2.8, label=name, label_at=0.95 - 0.1 * i),
         ]
-    keys = [line([], [], **method(name), width=2.8, legend=name) for name in METHODS]
     title = f"Median and middle half of {len(done)} runs" if len(done) > 1 else "The first run"
-    return Panel("race", EVALUATIONS, y, [marks, keys], title, drag="spent")
+    return Panel("race", EVALUATIONS, y, marks, title, drag="spent")
 
 
 def standings_panel(s: Race, ends: Array, x: Axis) -> Panel:
