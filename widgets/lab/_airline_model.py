@@ -66,9 +66,9 @@ class Airline(State):
 
 
 class Forecast(NamedTuple):
-    """`count` is the belief about each month's count, noise included. Two scores are held out."""
+    """The belief about each month, noise included. `error` and `inside` score the held-out ones."""
 
-    count: core.Prediction
+    passengers: core.Prediction
     evidence: float
     error: float
     inside: int

@@ -49,7 +49,7 @@ def view(s: Airline) -> View:
 def forecast_marks(s: Airline, prior: core.GP | None, labelled: bool) -> Marks:
     seen, marks = s.months, []
     if prior:
-        mean, sd = forecast(prior, seen).count
+        mean, sd = forecast(prior, seen).passengers
         marks += [
             band(DATES, mean - 2 * sd, mean + 2 * sd, "belief", fill=0.22, name="μ ± 2σ"),
             line(DATES, mean, "belief", width=1.6, name="mean μ"),
@@ -140,6 +140,6 @@ airline = Demo(
         "The wrong period": {"step": 2, "period": 0.9},
     },
     gestures={"split": split},
-    buttons=[Button("Fit", lambda s: s.but(fitting=True), lambda s: not s.fitting)],
+    buttons=[Button("Fit", lambda s: s.but(step=1, fitting=True), lambda s: not s.fitting)],
     work=run_fit,
 )

@@ -1,5 +1,6 @@
 """Grid search, random search and Bayesian optimisation, with the same starts and budget."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -27,6 +28,7 @@ from widgets.plot import (
 )
 
 FLOOR = 1e-4  # a log axis cannot show a gap of zero
+CLOSE = 0.01
 BLANK = Axis("", 0, 1, ticks=())
 
 
@@ -60,14 +62,13 @@ def caption(s: Race, best: dict[str, Array], spent: int) -> str:
             f"The methods share their first {counted(s.starts, 'query', 'queries')}, so they tie."
         )
     now = {name: values[:, spent - 1] for name, values in best.items()}
-    medians = {name: np.median(values) for name, values in now.items()}
-    leader, second = sorted(medians, key=medians.__getitem__)[:2]
-    verdict = "is a tie" if medians[leader] == medians[second] else f"belongs to {leader}"
-    rival = np.minimum(*(now[name] for name in BASELINES))
+    rival, goal = np.minimum(now["grid"], now["random"]), PROBLEMS[s.function].least + CLOSE
     wins = ", ".join(f"{n} in {(now[n] < rival).sum()}" for n in now if n not in BASELINES)
+    arrivals = ", ".join(f"{n} in {(now[n] <= goal).sum()}" for n in now)
     return (
-        f"After {spent} queries the numbers are the median best values, and the lowest {verdict}. "
-        f"Ahead of both grid and random: {wins} of {counted(s.finished, 'seed')}."
+        f"The numbers are median best values after {spent} queries, over "
+        f"{counted(s.finished, 'seed')}. Ahead of both grid and random: {wins}. "
+        f"Within {CLOSE} of the true minimum: {arrivals}."
     )
 
 
@@ -78,6 +79,8 @@ def progress_panel(s: Race, best: dict[str, Array], spent: int) -> Panel:
     if s.log_gap:
         top = 10 ** np.ceil(np.log10(np.percentile(given[:, 0], 75) - least + 1))
         y, shift = Axis("best value − true minimum", FLOOR / 2, top, log=True), least
+        ticks = [(at, f"≤ {words}" if at == FLOOR else words) for at, words in y.labelled_ticks()]
+        y = replace(y, ticks=tuple(ticks))
     else:
         span = round_up(np.percentile(given[:, -1], 75) - least + 1)
         y, shift = Axis("best value", least - span / 12, least + span), 0.0
@@ -87,9 +90,8 @@ def progress_panel(s: Race, best: dict[str, Array], spent: int) -> Panel:
         low, middle, high = np.percentile(values, [25, 50, 75], axis=0) - shift
         low, middle, high = np.maximum([low, middle, high], FLOOR if s.log_gap else least)
         at = queries[: len(middle)]
-        edges = [each.repeat(2)[:-1] for each in (low, high)]
         return [
-            band(at.repeat(2)[1:], *edges, color, fill=0.12),
+            band(at.repeat(2)[1:], low.repeat(2)[:-1], high.repeat(2)[:-1], color, fill=0.12),
             staircase(at, middle, color, width=2.8, **style),
         ]
 
@@ -118,10 +120,12 @@ def landscape(function: str) -> Marks:
 
 
 def map_panel(s: Race, spent: int) -> Panel:
-    low, high = np.transpose(PROBLEMS[s.function].bounds[:2])
+    across, up = PROBLEMS[s.function].bounds[:2]
+    low, high = np.transpose([across, up])
 
     def dots(rows: Array, color: str, **style: Any) -> Marks:
-        return points(*(low + (high - low) * rows[:, :2]).T, color, size=3.5, **style)
+        first, second = (low + (high - low) * rows[:, :2]).T
+        return points(first, second, color, size=3.5, **style)
 
     marks = [landscape(s.function) if s.inputs == 2 else None]
     for name in s.entrants if s.finished else BASELINES:
@@ -133,7 +137,7 @@ def map_panel(s: Race, spent: int) -> Panel:
         marks.append(dots(own, method(name)["color"], shape=shape, hollow=hollow, legend=name))
     given = opening(s.function, s.starts, s.first_seed)[:spent]
     marks.append(dots(given, "data", shape="cross", legend="starts"))
-    x, y = (Axis(name, *ends) for name, *ends in zip(["x₁", "x₂"], low, high, strict=True))
+    x, y = Axis("x₁", *across), Axis("x₂", *up)
     key = "green is low" if s.inputs == 2 else f"2 of {s.inputs} inputs"
     return Panel("map", x, y, marks, f"Seed {s.first_seed}: {key}")
 
@@ -190,6 +194,8 @@ budget_race = Demo(
         "Six inputs": {"step": 4},
     },
     gestures={"cursor": set_x("cursor")},
-    buttons=[Button("Start the race", lambda s: s.but(running=True), lambda s: not s.running)],
+    buttons=[
+        Button("Start the race", lambda s: s.but(step=1, running=True), lambda s: not s.running)
+    ],
     work=run_race,
 )

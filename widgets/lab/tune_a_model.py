@@ -5,7 +5,18 @@ import numpy as np
 from widgets.demo import Button, Demo, Readout, Step, View, number
 from widgets.lab._entrants import BASELINES, SHAPES, plan, starting_points
 from widgets.lab._training import HIGH, LOW, SIZES, STARTS, Tuning, hyperparameters, run_tuning
-from widgets.plot import Axis, Marks, Panel, Scene, horizontal, method, points, round_up, staircase
+from widgets.plot import (
+    Axis,
+    Marks,
+    Panel,
+    Scene,
+    horizontal,
+    method,
+    points,
+    round_up,
+    staircase,
+    text,
+)
 
 LEAST_SHOWN = 0.5  # a log axis cannot show an error of zero
 ERROR = Axis(
@@ -57,6 +68,8 @@ def view(s: Tuning) -> View:
     if test_error is not None:
         height = max(test_error, LEAST_SHOWN)
         by_query.append(horizontal(height, queries, "chosen", label="test", label_at=0.02))
+    if not s.trials:
+        by_query.append(text(queries.high / 2, 7, "nothing trained yet", "context"))
     panels = [
         Panel("queries", queries, ERROR, by_query, "By query"),
         Panel(
@@ -69,7 +82,7 @@ def view(s: Tuning) -> View:
         Panel("map", RATE, UNITS, map_marks(s), "Larger marks, larger batches"),
     ]
     progress = len(s.trials) / s.total if s.running and not s.finished else None
-    return View(Scene(panels, ["map queries seconds"]), caption(s), readouts, progress)
+    return View(Scene(panels, ["map queries seconds"], (6, 5, 5)), caption(s), readouts, progress)
 
 
 def map_marks(s: Tuning) -> Marks:
