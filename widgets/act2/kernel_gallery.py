@@ -260,7 +260,7 @@ kernel_gallery = Demo(
     view=view,
     steps=[
         Step("Pick a kernel and move ℓ. Drag the red point to read off a covariance."),
-        show("A shorter ℓ: watch the band on the diagonal narrow.", length_scale=0.35),
+        show("A shorter ℓ: watch the stripe on the diagonal narrow.", length_scale=0.35),
         show("Half the amplitude: the opening curves at half the height.", amplitude=0.5),
         show("Matérn 5/2, from the same random numbers.", kernel="Matérn 5/2"),
         show("Matérn 3/2: watch the peak of k sharpen.", kernel="Matérn 3/2"),

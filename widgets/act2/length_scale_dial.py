@@ -201,7 +201,7 @@ length_scale_dial = Demo(
         Step("A short ℓ: watch the belief between the points.", length_scale=0.05),
         Step("A long ℓ: watch whether the mean can still reach the points.", length_scale=10),
         Step(
-            "The best ℓ. Now drag a point off the curve and see it move.",
+            "The best ℓ. Now drag a point off the curve, and watch the best ℓ move.",
             length_scale=best_length_scale,
         ),
     ],

@@ -21,7 +21,6 @@ from widgets.demo import (
     State,
     Step,
     View,
-    counted,
     edit_points,
     set_x,
 )
@@ -120,7 +119,7 @@ def view(s: Climbs) -> View:
         )
     else:
         words = (
-            f"Every climb has ended, {at_top} of {counted(len(shown), 'start')} at the largest EI."
+            f"Every climb has ended, with {at_top} of {len(shown)} at the largest EI."
             f"{never} The star, the best end point, is the next query."
         )
     scene = Scene([ei.panel(on_map, click="starts"), progress], widths=(5, 6))

@@ -28,7 +28,7 @@ from widgets.plot import Axis, Marks, Panel, Scene, arrow, boxes, line, points, 
 
 NAMES = "AB"
 U, KAPPA = Axis("heater command u", 0, 2), Axis("weight κ", 0, 2)
-SCORE, UCB = Axis("score f = −cost", -3.1, -1.1), Axis("UCB = μ + κσ", -3.1, -1.1)
+SCORE, UCB = Axis("f = −cost", -3.1, -1.1), Axis("UCB = μ + κσ", -3.1, -1.1)
 ROOM, TARGET = 20, 22
 PLACE = Coordinates((0.3, 1.7), (-2.7, -1.6))
 STAGES = ["predict", "add the bonus", "measure", "update"]
@@ -155,8 +155,8 @@ def caption(s: Heater, before: core.Prediction, now: core.Prediction, result: fl
     beliefs = [f"{number(mean)} ± {number(sd)}" for mean, sd in zip(*before, strict=True)]
     if s.stage == "predict":
         return (
-            f"The belief is {beliefs[0]} at A and {beliefs[1]} at B. Which does UCB pick at "
-            f"κ = {number(s.kappa)}?"
+            f"The belief is {beliefs[0]} at A and {beliefs[1]} at B (μ ± σ). Which does UCB "
+            f"pick at κ = {number(s.kappa)}?"
         )
     if s.stage == "add the bonus":
         a, b = (
@@ -167,7 +167,7 @@ def caption(s: Heater, before: core.Prediction, now: core.Prediction, result: fl
         return f"A scores {a}, and B scores {b}. {verdict}."
     if s.stage == "measure":
         return (
-            f"{NAMES[i]} was picked for its UCB of {number(ucb[i])}, was predicted to score "
+            f"{NAMES[i]} was picked for its UCB of {number(ucb[i])}, was predicted to give "
             f"{number(before.mean[i])}, and measures {number(result)}. One outcome cannot say "
             "which κ is the better policy."
         )

@@ -122,7 +122,9 @@ pi_area = Demo(
         Step("Drag the red candidate. How much of its bell lies over the best value so far?"),
         Step("The shaded area is the height of the red dot. Drag the candidate.", shaded=True),
         Step("In the gap between the data: less likely to win, but by how much?", candidate=0.47),
-        Step("Nearer the data, the bell narrows. Does its area change much?", candidate=0.3),
+        Step(
+            "Nearer the data, the bell narrows. Does the shaded share change much?", candidate=0.3
+        ),
         Step("Here the mean is far under f⁺, and only a thin tail is left.", candidate=0.8),
         Step("Back at PI's favourite, count only wins of over 0.1.", candidate=0.63, margin=0.1),
     ],
