@@ -117,11 +117,14 @@ ITEMS = [
         "How far does a measurement reach?",
         "Two Gaussian values have the sd σ₀ and the correlation ρ. Once one is known, the other's "
         "sd is σ₀ √(1 − ρ²). Under our kernel, what share of the sd is left when their inputs "
-        "are one length scale apart? Check it in the demo with n = 10, coupled, and ℓ = 0.1.",
+        "are one length scale apart?\n"
+        "Then, unmarked: check it with the preset “Two coupled values”. Its inputs are 0.5 apart, "
+        "so set ℓ to 0.5.",
         lambda: core.GP(core.SquaredExponential(1)).condition([0], [0]).predict(1).sd,
         [
             ("That is the share of the variance. Take its square root.", 1 - np.exp(-1)),
             ("That is the correlation, ρ. Now put it in the formula.", np.exp(-0.5)),
+            ("That is the demo's sd. What share is it of σ₀ = 5?", 5 * np.sqrt(1 - np.exp(-1))),
             (
                 "The kernel has 2ℓ² under the squared distance, and you have used ℓ².",
                 np.sqrt(1 - np.exp(-2)),
