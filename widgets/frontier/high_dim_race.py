@@ -88,18 +88,19 @@ def slice_panel(family: str, inputs: int, seed: int) -> Panel:
 
 
 def curves_panel(s: Race, done: Array, live: Array, y: Axis) -> Panel:
+    # The curves cross too often for labels beside them.
     marks: list[Marks] = [vertical(s.spent, y, "context", width=1)]
     quartiles = np.percentile(done.clip(*y.limits), [25, 50, 75], axis=0) if len(done) else None
     for i, name in enumerate(METHODS):
         look, running = method(name), (SPENT[: len(live)], live[:, i].clip(*y.limits))
         if quartiles is None:
-            marks.append(line(*running, **look, width=2.8, label=name, label_at=0.95 - 0.1 * i))
+            marks.append(line(*running, **look, width=2.8, legend=name))
             continue
         low, middle, high = quartiles[..., i]
         marks += [
             band(SPENT[::3], low[::3], high[::3], look["color"], fill=0.09),
             line(*running, look["color"], width=1, opacity=0.6) if len(live) else None,
-            line(SPENT, middle, **look, width=2.8, label=name, label_at=0.95 - 0.1 * i),
+            line(SPENT, middle, **look, width=2.8, legend=name),
         ]
     title = f"Median and middle half of {len(done)} runs" if len(done) > 1 else "The first run"
     return Panel("race", EVALUATIONS, y, marks, title, drag="spent")
@@ -166,7 +167,7 @@ high_dim_race = Demo(
         Step("Choose a problem and predict the winner. Then press Start, or step on."),
         Step("The additive model is told that each input is a part of its own.", started=True),
         Step(
-            "One hill suits a local search. Drag in the left panel to compare on a smaller budget.",
+            "One hill suits a local search. Drag along the curves to compare on a smaller budget.",
             problem=HILL,
             started=True,
         ),

@@ -193,7 +193,7 @@ trust_region = Demo(
         Step("Step to spend queries. Drag the start, or click the map, to begin elsewhere."),
         Step("A query that beats the best result is a success, and the box follows it.", queries=1),
         Step("A streak of successes says that the model can be trusted further.", queries=3),
-        Step("Drag along the charts on the right to go through the queries.", queries=9),
+        Step("Drag along either chart to go through the queries.", queries=9),
         Step("At a peak there is nothing left to gain, and failures shrink the box.", queries=24),
         Step("A box that has shrunk away starts again somewhere else.", queries=BUDGET),
         Step(

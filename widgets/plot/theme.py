@@ -92,9 +92,9 @@ _METHODS: dict[str, tuple[str, Dash]] = {
     "DIRECT": ("olive", "dashed"),
     "CMA-ES": ("pink", "solid"),
     "plain BO": ("violet", "solid"),
-    "embedding": ("pink", "dashed"),
+    "embedding": ("pink", "dotted"),
     "additive": ("olive", "dashdot"),
-    "trust region": ("teal", "solid"),
+    "trust region": ("teal", "dashed"),
     # With several objectives, EHVI takes EI's part and so its look.
     "EHVI": ("violet", "solid"),
     "PHVI": ("pink", "dashed"),
