@@ -146,6 +146,7 @@ ITEMS = [
             ("That is the sd. Square it.", 0.2**0.5),
             ("That is the mean, or the variance removed. What is left?", 0.8),
             ("That is the noise variance. The prior knows something too.", 0.25),
+            ("That is the variance of a new reading. The question is about f itself.", 0.45),
         ],
         [
             "On the reading, k is the prior variance, 1.",
@@ -172,6 +173,7 @@ ITEMS = [
             ("That holds at the readings' own input. The probe is some way off.", 1),
             ("That is the covariance. The variance removed has its square.", 0.8825),
             ("That is the share that remains.", 1 - 0.8825**2),
+            ("That is for one reading. More of them average its noise away.", 0.8825**2 / 1.01),
             ("That is for two readings.", 0.8825**2 / 1.005),
         ],
         [
