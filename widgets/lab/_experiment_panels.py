@@ -68,7 +68,7 @@ def checks_scene(fit: Fit, plan: Plan) -> Scene:
         _intervals(measured, low, high, width=1.5, opacity=0.45) if few else None,
         points(measured[inside], median[inside], "belief", size=size, legend="within 2 sd"),
         points(
-            measured[~inside], median[~inside], "chosen", size=size, shape="cross", legend="outside"
+            measured[~inside], median[~inside], "chosen", size=4, shape="cross", legend="outside"
         ),
     ]
     panels = [Panel("left_out", across, up, marks, "Each result, left out"), _importance(fit)]

@@ -84,7 +84,7 @@ def _with_role(s: Experiment, name: str, role: str) -> Settings:
     else:
         own = replace(own, goal=goal)
     if role == INPUT:
-        return replace(own, inputs=(*others, name))
+        return replace(own, inputs=(*others, name), ignore=())
     return replace(
         own,
         inputs=others or None,

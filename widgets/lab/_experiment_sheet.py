@@ -13,7 +13,7 @@ import anywidget
 
 from widgets.demo import Change, View, number
 from widgets.experiment import MOST_BYTES, Settings, Table, read_table, write_csv, write_xlsx
-from widgets.experiment.limits import check_bytes
+from widgets.experiment.limits import TooLarge, check_bytes
 from widgets.lab import _experiment_setup as setup
 from widgets.lab._experiment_panels import digits_for
 from widgets.lab._experiment_state import (
@@ -37,7 +37,8 @@ STORED = ("header", "rows", "above", "delimiter")
 
 
 def covers(s: Experiment) -> bool:
-    return s.step in (TABLE, SET_UP)
+    nothing_to_plot = s.step == NEXT and not read(s.table, s.settings).results
+    return s.step in (TABLE, SET_UP) or nothing_to_plot
 
 
 class Sheet(anywidget.AnyWidget):
@@ -112,7 +113,10 @@ class Sheet(anywidget.AnyWidget):
             "restore": lambda: _restored(s, json.loads(self._whole(message)), message["draft"]),
             "download": lambda: self._download(s, message["suffix"]),
         }
-        return actions[kind]()
+        try:
+            return actions[kind]()
+        except TooLarge as error:  # only a plain ValueError is shown without its type
+            raise ValueError(str(error)) from None
 
     def _whole(self, message: dict[str, Any]) -> bytes:
         """A file past the limit sends only its size."""

@@ -27,7 +27,7 @@ export function makeOffer(parent, restore, onRoom) {
 
   return (ownKey) => {
     const drafts = storedDrafts().filter(({ key }) => key !== ownKey);
-    const chosen = menu.value;
+    const chosen = drafts[0]?.key === menu.options[0]?.value ? menu.value : null; // else the newest
     sync(menu, "option", drafts, (option, each) => set(option, { value: each.key, text: describeDraft(each) }));
     menu.selectedIndex = Math.max(drafts.findIndex(({ key }) => key === chosen), 0);
     if (menu.value !== chosen) disarm();

@@ -21,7 +21,7 @@ const SIGNS = {
   unchanged: "No changes to download",
   downloaded: "All changes downloaded",
   unsaved: "● Changes not downloaded. A draft is kept in this browser.",
-  silent: "● Changes not downloaded. Python is not answering: reload, and restore the draft.",
+  silent: "● Changes not downloaded. Python is not answering, but the draft has them all.",
   unkept: "● Changes not downloaded, and no draft: the browser's storage is full or off. Download now.",
 };
 

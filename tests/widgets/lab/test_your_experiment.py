@@ -1,0 +1,215 @@
+import json
+
+import numpy as np
+import pytest
+from sklearn.metrics import r2_score
+
+import widgets
+from tests.widgets.driving import Page
+from widgets.experiment import MOST_BYTES, Settings, Table, infer, read_table, suggest, write_xlsx
+from widgets.lab import _experiment_example as example
+from widgets.lab._experiment_fit import moved
+from widgets.lab._experiment_state import CHECKS, NEXT, SET_UP, SLICES, TABLE
+
+
+class Lab(Page):
+    """Also speaks for the sheet's script."""
+
+    def __init__(self, **settings):
+        super().__init__(widgets.your_experiment(**settings))
+        self.sheet, self.messages = self.widget.children[-1], []
+        self.sheet.send = lambda m, buffers=(): self.messages.append(
+            json.loads(json.dumps(m, allow_nan=False)) | {"buffers": buffers}
+        )
+        self.ask("hello")
+
+    @property
+    def shown(self):
+        return self.messages[-1]
+
+    @property
+    def table(self):
+        return self.widget.state.table
+
+    def ask(self, kind, content=b"", **more):
+        for part in filter(None, (content[:10], content[10:])):
+            self.sheet._handle_custom_msg({"type": "part", "sender": "a"}, [memoryview(part)])
+        version = self.shown["version"] if self.messages else None
+        self.sheet._handle_custom_msg({"type": kind, "sender": "a", "version": version} | more, [])
+        return self.frame["error"]
+
+    def type(self, *cells, **more):
+        return self.ask("cells", cells=cells, draft="proposed", **more)
+
+    def enter(self, field, name, text):
+        return self.ask("entry", field=field, name=name, text=text)
+
+
+def table_of(header, rows):
+    return Table(tuple(header), tuple(tuple(map(str, row)) for row in rows))
+
+
+def blends():
+    rng = np.random.default_rng(0)
+    parts = rng.multinomial(100, rng.dirichlet([2, 2, 2], 20))
+    return table_of("abcy", [(*p, round(50 - (p[0] - 60) ** 2 / 90, 2)) for p in parts])
+
+
+def test_the_fit_finds_what_the_made_up_formula_does():
+    demo = widgets.your_experiment()
+    assert "made up" in demo.caption
+    demo.set(step=CHECKS)
+    fit = demo.state.fit
+    assert demo.readouts["R², left out"] == pytest.approx(r2_score(fit.measured, fit.left_out[0]))
+    assert demo.readouts["R², left out"] > 0.8
+    assert next(iter(fit.importance)) == example.HEAT
+    assert fit.importance[example.STIRRING] < 0.01
+    (heat,) = (each for each in fit.slices if each.input.name == example.HEAT)
+    assert heat.values[heat.estimate.median.argmax()] == pytest.approx(74, abs=6)
+
+
+def test_a_round_of_suggestions_is_the_commands_and_improves_the_example():
+    lab = Lab(step=NEXT, count=1)
+    lab.control("experiments").value = 3
+    assert len(lab.shown["advice"]) == 4
+    lab.control("Add to the table").click()
+    assert lab.table.rows[-3:] == suggest(example.EXAMPLE, infer(example.EXAMPLE), 3)
+    before = lab.widget.readouts
+    assert (lab.widget.state.step, before["pending"], lab.shown["unsaved"]) == (TABLE, 3, True)
+    lab.control("Make up the results").click()
+    assert lab.widget.readouts["pending"] == 0
+    assert lab.widget.readouts["best measured"] > before["best measured"]
+
+
+def test_from_an_empty_table_to_an_exhausted_grid():
+    lab = Lab()
+    lab.ask("empty")
+    lab.type([-1, 0, "heat"], [-1, 2, "cost"])
+    lab.widget.set(step=SET_UP)
+    assert "'heat' has no values" in lab.frame["caption"]
+    assert "low bound" in lab.enter("domain", "heat", "80 to 20")
+    lab.enter("domain", "heat", "20, 80")
+    lab.enter("domain", "input 2", "Pd, Pt")
+    lab.enter("role", "cost", "result to minimise")
+    assert "minimise cost" in lab.frame["caption"]
+    lab.widget.set(step=NEXT, count=6)
+    assert "4 experiments" in lab.frame["caption"] and "nothing left" in lab.frame["caption"]
+    lab.control("Add to the table").click()
+    lab.type([0, 2, "5"], [1, 2, "3"], [2, 2, "failed"])
+    assert lab.widget.readouts == {"results": 2, "pending": 1, "failed": 1, "best measured": 3}
+
+
+def test_a_recognised_sum_is_shown_respected_and_can_be_overridden():
+    lab = Lab(table=blends(), step=SET_UP)
+    assert lab.shown["form"]["sums"] == "a + b + c = 100"
+
+    def totals():
+        lab.widget.set(step=NEXT)
+        return [sum(each.point.values()) for each in lab.widget.state.suggestions]
+
+    assert totals() == pytest.approx([100] * 3)
+    lab.enter("sums", "", "a + b + c = 90")
+    assert totals() == pytest.approx([90] * 3)
+    lab.enter("sums", "", "none")
+    assert np.ptp(totals()) > 1
+    lab.enter("sums", "", "")
+    assert totals() == pytest.approx([100] * 3)
+
+
+def test_a_slice_through_a_mixture_keeps_its_sum():
+    plan = infer(blends())
+    assert moved(plan, {"a": 60, "b": 30, "c": 10}, "a", 20) == {"a": 20, "b": 60, "c": 20}
+    assert moved(plan, {"a": 100, "b": 0, "c": 0}, "a", 20) == {"a": 20, "b": 40, "c": 40}
+
+
+def test_roles_change_one_column_at_a_time():
+    lab = Lab(step=SET_UP)
+    lab.enter("role", example.STIRRING, "not used")
+    lab.enter("role", "run", "input")
+    assert "Make another" in lab.enter("role", example.YIELD, "input")
+    lab.enter("role", example.TIME, "result to minimise")
+    roles = [each["role"].split()[0] for each in lab.shown["form"]["columns"]]
+    assert roles == ["input", "input", "result", "input", "not", "not", "not"]
+
+
+def test_an_unreadable_cell_is_marked_and_stops_every_step():
+    lab = Lab()
+    lab.type([2, 5, "<b>high</b>"])
+    assert [problem[:2] for problem in lab.shown["problems"]] == [[2, 5]]
+    for step in range(NEXT + 1):
+        lab.widget.set(step=step)
+        assert lab.frame["caption"].startswith("Row 4, column F (yield (%)): '<b>high</b>'")
+
+
+def test_the_sign_follows_edits_downloads_and_undo():
+    lab = Lab()
+    lab.type([0, 5, "4"])
+    lab.type([0, 5, "47"])
+    assert lab.shown["unsaved"] and "table" not in lab.shown  # only the cell travels
+    lab.ask("download", suffix="xlsx")
+    assert read_table(lab.messages[-2]["buffers"][0]).rows == lab.table.rows
+    assert not lab.shown["unsaved"]
+    lab.ask("remove", row=3)
+    assert lab.shown["unsaved"]
+    lab.control("Undo").click()
+    assert not lab.shown["unsaved"]
+    lab.control("Undo").click()
+    assert lab.table == example.EXAMPLE
+
+
+def test_typing_meant_for_rows_that_have_moved_is_refused():
+    lab = Lab()
+    version = lab.shown["version"]
+    lab.ask("remove", row=0)
+    assert "was not made" in lab.type([1, 5, "99"], version=version)
+    assert lab.table.rows == example.EXAMPLE.rows[1:]
+
+
+def test_a_draft_restores_the_table_and_its_set_up_and_no_other_table_takes_its_name():
+    lab = Lab()
+    lab.ask("file", write_xlsx(blends()), name="blends.xlsx")
+    lab.enter("domain", "a", "0 to 90 step 1")
+    lab.enter("sums", "", "a + b + c = 100")
+    lab.type([-1, 0, "resin"], [20, 0, "5"])
+    lab.ask("hello")
+    draft = {key: lab.shown[key] for key in ("name", "settings", "table")}
+    assert lab.shown["draft"] == "proposed"
+    later = Lab()
+    later.ask("restore", json.dumps(draft).encode(), draft="restored")
+    assert (later.table, later.widget.state.settings) == (lab.table, lab.widget.state.settings)
+    assert later.widget.state.settings.sums[0].names == ("resin", "b", "c")
+    lab.control("Reset").click()
+    later.ask("file", b"x,y\n1,2\n", name="other.csv")
+    assert lab.shown["draft"] == later.shown["draft"] == ""
+
+
+def test_a_refused_file_leaves_the_table():
+    lab = Lab()
+    assert lab.ask("file", name="big.csv", size=MOST_BYTES + 1).startswith("The file is more than")
+    assert "empty" in lab.ask("file", name="nothing.csv")
+    assert lab.table == example.EXAMPLE
+
+
+def test_a_subset_is_stated(monkeypatch):
+    monkeypatch.setattr("core.optimizer.surrogate.MOST_POINTS", 10)
+    rows = [(x, x**2) for x in np.random.default_rng(1).random(30).round(4)]
+    demo = widgets.your_experiment(table=table_of("xy", rows), step=CHECKS)
+    assert "10 of 30 settings" in demo.caption
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [(1.5, 7)],
+        [(x, 7) for x in (1.5, 4, 2, 9)],
+        [(2, y) for y in (1, 4, 2)] + [(5, "")],
+        [(x, y * 1e-12) for x, y in ((1.5, 1), (4, 3), (2, 1e9), (9, 2))],
+    ],
+    ids=["one result", "constant", "one setting", "wild scale"],
+)
+def test_degenerate_results_break_no_step(rows):
+    lab = Lab(table=table_of("xy", rows), settings=Settings(goal="y", inputs=("x",)))
+    for step in (SET_UP, CHECKS, SLICES, NEXT):
+        lab.send(type="step", by=1)
+        assert (lab.widget.state.step, lab.frame["error"]) == (step, "")
+        assert np.isfinite(lab.floats).all() and lab.frame["progress"] is None
