@@ -35,7 +35,7 @@ KNOBS = {
     "ε-greedy": Knob("epsilon", "ε", Axis("exploring ε", 0, 0.5), (0, 0.01, 0.05, 0.1, 0.2, 0.5)),
     "softmax": _log_knob("temperature", "temperature τ", 0.01, 0.03, 0.1, 0.2, 0.4, 1),
     "UCB": _log_knob("kappa", "bonus weight κ", 0.1, 0.2, 0.3, 0.5, 1, 2),
-    "Thompson": _log_knob("prior", "prior counts c", 0.1, 0.3, 1, 3, 10, 30),
+    "Thompson": _log_knob("prior", "prior counts n₀", 0.1, 0.3, 1, 3, 10, 30),
     "comparison": _log_knob("comparison_rate", "comparison β", 0.03, 0.1, 0.3, 1, 2, 5),
     "pursuit": _log_knob("pursuit_rate", "pursuit β", 0.002, 0.005, 0.02, 0.05, 0.15, 0.5),
     "policy gradient": _log_knob("gradient_rate", "gradient β", 0.03, 0.1, 0.3, 1, 2, 5),

@@ -157,7 +157,7 @@ constrained_2d = Demo(
     view=view,
     steps=[
         Step("Step to spend queries. Drag a red edge to move a constraint."),
-        Step("Early on, all three are exploring.", queries=10),
+        Step("Ten queries each. Which rule is already drawn to the red?", queries=10),
         Step("Watch where each rule starts to gather.", queries=20),
         Step("The whole budget. Try another seed, or drag the red edge.", queries=BUDGET),
         Step("A second constraint cuts off the top of the next hill.", constraints=2),

@@ -179,7 +179,7 @@ def caption(s: Run, rounds: list[core.Round[Beliefs]]) -> str:
             f"To beat its best feasible result, {number(ours.belief.incumbent, 3)}, EI × PF picks"
         )
     return (
-        f"{rule} {wants[0]}, with a {chances[0]} chance of being feasible. Plain EI picks "
+        f"{rule} {wants[0]}, whose chance of being feasible is {chances[0]}. Plain EI picks "
         f"{wants[1]} ({chances[1]}). {KEY}"
     )
 

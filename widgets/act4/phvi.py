@@ -40,7 +40,7 @@ def view(s: Chance) -> View:
     right = [plane.width_panel(scores, s.sigma)]
     marks: list[Marks] = []
     words = (
-        f"The outcome has a {exact:.1%} chance of landing in the improving region: undominated, "
+        f"The chance is {exact:.1%} that the outcome lands in the improving region: undominated, "
         "and short of r. The rings are 1, 2 and 3 sds of the belief."
     )
     if s.step >= SHADED:

@@ -126,7 +126,11 @@ def view(s: Pairing) -> View:
     if gain is None:
         words = f"No result is feasible yet, so there is no f⁺ and no EI. PF alone {verdict}."
     else:
-        a, b = (f"{number(gain[i])} × {number(chance[i])} = {number(score[i])}" for i in range(2))
+        # A third decimal keeps a tiny PF from reading as 0.00 beside a product that does not.
+        a, b = (
+            f"{number(ei)} × {number(pf, 3 if pf < 0.01 else 2)} = {number(product)}"
+            for ei, pf, product in zip(gain, chance, score, strict=True)
+        )
         plain = f"picks {vote(gain)}" if vote(gain) else "ties"
         words = (
             f"A gain counts only if the design proves feasible. A is worth {a}, and B {b}. "

@@ -34,7 +34,7 @@ def undominated(points: Array) -> np.ndarray:
 
 
 def hypervolume_2d(points: Array, reference: Array) -> float:
-    """The area that the rows of points, (n, 2), dominate up to the reference. Any may add none."""
+    """The area that the rows of points, (n, 2), dominate up to the reference."""
     area, ceiling = 0.0, reference[1]
     for f1, f2 in sorted(points.tolist()):
         if f1 < reference[0] and f2 < ceiling:
@@ -153,8 +153,8 @@ ITEMS = [
         ],
         "The variance falls by k² = exp(−d² / ℓ²), which is a half at d = ℓ √(ln 2) = 0.0833. "
         "Each pull covers a width of 0.17, so about six are enough. A grid with that spacing in "
-        "six inputs has 6⁶ points, about 47,000. The kernel removes the dependence on the number "
-        "of arms, but not on the number of inputs.",
+        "six inputs has 6⁶ points, about 47,000, and still leaves gaps. The kernel removes the "
+        "dependence on the number of arms, but not on the number of inputs.",
     ),
     InCode(
         "Probability of feasibility",
@@ -215,7 +215,11 @@ ITEMS = [
                 (
                     "A tie in one objective does not save a point that is worse in another.",
                     ([[1, 2], [1, 3], [2, 1]],),
-                )
+                ),
+                (
+                    "Equal points do not dominate each other: neither is better anywhere.",
+                    ([[1, 2], [1, 2], [2, 3]],),
+                ),
             ],
         ),
         [
@@ -300,8 +304,8 @@ ITEMS = [
     ByHand(
         "tight_reference",
         "What a reference rules out",
-        "The preset “A tight reference” puts r at (25, 25). The Pareto set is x = (t, t), for t "
-        "from 0 to 5. Above what t does it start to add hypervolume?",
+        "The preset “A tight reference” puts r at (25, 25). The Pareto set is x = (s, s), for s "
+        "from 0 to 5. Above what s does it start to add hypervolume?",
         lambda: 5 - np.sqrt(25 / 2),
         [
             ("That is where it stops adding any.", 12.5**0.5),
@@ -309,9 +313,9 @@ ITEMS = [
         ],
         [
             "An outcome adds area only if both objectives are under 25.",
-            "At (t, t) they are 2t² and 2(5 − t)².",
+            "At (s, s) they are 2s² and 2(5 − s)².",
         ],
-        "The objectives are 2t² and 2(5 − t)². Both are under 25 only for t between 1.46 and "
+        "The objectives are 2s² and 2(5 − s)². Both are under 25 only for s between 1.46 and "
         "3.54. The ends of the segment are still Pareto optimal, but this reference says that we "
         "have no use for them.",
     ),

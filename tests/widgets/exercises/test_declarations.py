@@ -40,7 +40,10 @@ OVERSIGHTS = {
     "expected_improvement": [plain_ei],
     "probability_of_feasibility": [lambda mean, sd, t: norm.cdf((t - mean) / sd)],
     "ucb_arm": [lambda Q, n, t, k: np.argmax(Q + k * np.sqrt(2 * np.log(t) / np.maximum(n, 1)))],
-    "undominated": [lambda y: [not (y < p).all(axis=1).any() for p in y]],
+    "undominated": [
+        lambda y: [not (y < p).all(axis=1).any() for p in y],
+        lambda y: [(y <= p).all(axis=1).sum() == 1 for p in y],
+    ],
     "hypervolume_2d": [
         lambda y, r: columns(sorted(y.tolist()), r),
         lambda y, r: columns(core.pareto_front(y), r),
