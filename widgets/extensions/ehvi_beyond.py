@@ -166,7 +166,8 @@ def batch(s: Beyond) -> View:
         caption = (
             f"Scored one by one, the {q} experiments add up to {number(alone.sum())}. Drawn "
             f"together they gain {number(found.value)} (se {number(found.standard_error)}): area "
-            "that several of them would win counts only once. Amber shows what each mean would gain."
+            "that several of them would win counts only once. Amber shows what each mean would "
+            "gain."
         )
     readouts = {"q": Readout(q, 0), "sum of EHVIs": Readout(alone.sum()), **estimate(found)}
     average = convergence(found, alone.sum(), "sum of EHVIs")
