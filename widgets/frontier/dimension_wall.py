@@ -37,6 +37,11 @@ class Wall(State):
     seed: Annotated[int, Slider("seed", 0, 99, whole=True, more=True)] = 0
 
 
+class PowerOfTen(Readout):
+    def __str__(self) -> str:
+        return f"10{superscript(round(np.log10(float(self.value))))}"
+
+
 def prior(s: Wall, inputs: int) -> core.GP:
     return core.GP(core.SquaredExponential(s.length_scale * (inputs**0.5 if s.scaled else 1)))
 
@@ -89,7 +94,7 @@ def view(s: Wall) -> View:
         count_panel(s),
         Panel("doubt", INPUTS, LEFT, doubt, "What a GP does not know", drag="inputs"),
     ]
-    readouts = {"cells": Readout(float(cells), 0)}
+    readouts = {"cells": (Readout if s.inputs < 6 else PowerOfTen)(float(cells), 0)}
     if 3 <= s.inputs < 10:
         readouts["years at one a day"] = Readout(cells / DAYS_A_YEAR, 0)
     elif 10 <= s.inputs < 18:
