@@ -5,7 +5,7 @@
     target      ∝ p(x) exp(β [μ(x) + γ σ(x)])
 
 The paper's prior is a diffusion model, fine-tuned to sample the target. Here it is a Gaussian
-mixture, and the target is sampled by drawing many candidates from it and resampling them.
+mixture, and the target is worked out at a finite set of candidates, such as a grid.
 """
 
 from dataclasses import dataclass
@@ -34,17 +34,17 @@ def tilt(score: ArrayLike, beta: float, prior: ArrayLike = 1.0) -> Array:
     return weights / weights.sum()
 
 
-def draw_tilted(score: ArrayLike, beta: float, count: int, *, seed: Seed) -> NDArray[np.intp]:
-    """Which `count` candidates to keep, given the scores of many drawn from the prior.
+def draw(probabilities: ArrayLike, count: int, *, seed: Seed) -> NDArray[np.intp]:
+    """The indices of `count` independent draws.
 
-    Each is picked in proportion to exp(β score) from those that are left. Adding Gumbel noise and
-    keeping the largest does just that, and with one seed the batch changes little as β moves.
+    Each is a race between exponential clocks that run at these rates. So with one seed, a small
+    change in the probabilities leaves most draws where they were.
     """
-    score = np.ravel(checks.finite("score", score))
-    beta = checks.single("beta", checks.non_negative("beta", beta))
-    if checks.count("count", count) > len(score):
-        raise ValueError(f"count must be at most the {len(score)} candidates, got {count}")
-    return np.argsort(-beta * score - np.random.default_rng(seed).gumbel(size=len(score)))[:count]
+    rates = checks.non_negative("probabilities", probabilities).ravel()
+    if not rates.any():
+        raise ValueError("probabilities must hold at least one that is positive")
+    waits = np.random.default_rng(seed).exponential(size=(checks.count("count", count), len(rates)))
+    return (rates / waits).argmax(axis=1)
 
 
 def effective_count(probabilities: ArrayLike) -> float:
@@ -63,12 +63,6 @@ class Mixture:
     def density(self, at: ArrayLike) -> Array:
         volume = (2 * np.pi * self.width**2) ** (self.centers.shape[1] / 2)
         return self.shares @ SquaredExponential(self.width)(self.centers, at) / volume
-
-    def sample(self, count: int = 1, *, seed: Seed) -> Array:
-        rng = np.random.default_rng(seed)
-        return rng.normal(
-            rng.choice(self.centers, checks.count("count", count), p=self.shares), self.width
-        )
 
 
 def favor_high(y: ArrayLike) -> Array:

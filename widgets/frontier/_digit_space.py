@@ -4,7 +4,7 @@ A design is an 8 × 8 image, as a row of 64 pixels from 0 to 1. An autoencoder s
 two tanh units, so every code z lies in the square [-1, 1]².
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import islice
@@ -21,8 +21,8 @@ _MIDDLES = (2 * np.arange(CELLS) + 1) / CELLS - 1
 GRID = np.dstack(np.meshgrid(_MIDDLES, _MIDDLES)).reshape(-1, 2)
 _ROW, _COLUMN = np.indices((8, 8)).reshape(2, 64) - 3.5
 PROPERTIES: dict[str, Callable[[Array], Array]] = {
-    "ink": lambda images: images.sum(axis=1),
     "slant": lambda images: -images @ (_ROW * _COLUMN) / (1 + images.sum(axis=1)),
+    "ink": lambda images: images.sum(axis=1),
 }
 
 
@@ -45,9 +45,11 @@ def strangeness(images: Array) -> Array:
 @cache
 def spacings() -> Array:
     """Each real digit's distance to the nearest other."""
-    from sklearn.neighbors import NearestNeighbors
+    from sklearn.metrics import pairwise_distances
 
-    return NearestNeighbors(n_neighbors=1).fit(digits()[0]).kneighbors()[0][:, 0]
+    distances = pairwise_distances(digits()[0])
+    np.fill_diagonal(distances, np.inf)
+    return distances.min(axis=1)
 
 
 def percentile(name: str, images: Array) -> Array:
@@ -63,10 +65,9 @@ def _ranked(name: str) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """The autoencoder after so many passes over the data."""
+    """The autoencoder after some passes over the data."""
 
     goal: str
-    epochs: int
     codes: Array
     decoder: HiddenLayers
     to_pixels: tuple[Array, Array]
@@ -80,41 +81,43 @@ class Space:
         return strangeness(self.decode(GRID))
 
 
-@cache
-def _trained(goal: str) -> tuple[list[Space], Iterator[Space]]:
-    return [], _train(goal)
+class _Training:
+    def __init__(self, goal: str) -> None:
+        from sklearn.neural_network import MLPRegressor
+
+        images, _ = digits()
+        self.goal, self.average, value = goal, images.mean(axis=0), PROPERTIES[goal](images)
+        # A 65th output predicts the property from the code, which helps to lay the space out by it.
+        columns = [images - self.average, 0.6 * (value - value.mean()) / value.std()]
+        self.targets = np.column_stack(columns).astype(np.float32)
+        self.spaces: list[Space] = []
+        self.network = MLPRegressor(
+            hidden_layer_sizes=(32, 2, 48),
+            activation="tanh",
+            learning_rate_init=0.01,
+            batch_size=128,
+            random_state=0,
+        )
+
+    def one_pass(self) -> None:
+        inputs = self.targets[:, :64]
+        self.network.partial_fit(inputs, self.targets)
+        W = [each.astype(float) for each in self.network.coefs_]
+        b = [each.astype(float) for each in self.network.intercepts_]
+        codes, decoder = HiddenLayers(W[:2], b[:2])(inputs), HiddenLayers(W[2:3], b[2:3])
+        to_pixels = W[3][:, :64], b[3][:64] + self.average
+        self.spaces.append(Space(self.goal, codes, decoder, to_pixels))
+
+
+_training = cache(_Training)
 
 
 def after(goal: str, epochs: int) -> Space:
     """Training goes on from wherever it stopped, and is done once for each goal."""
-    done, rest = _trained(goal)
-    done += islice(rest, max(epochs - len(done), 0))
-    return done[epochs - 1]
-
-
-def _train(goal: str) -> Iterator[Space]:
-    from sklearn.neural_network import MLPRegressor
-
-    images, _ = digits()
-    average, value = images.mean(axis=0), PROPERTIES[goal](images)
-    inputs = (images - average).astype(np.float32)
-    # A 65th output predicts the property from the code, which helps to lay the space out by it.
-    targets = np.column_stack([inputs, 0.6 * (value - value.mean()) / value.std()])
-    network = MLPRegressor(
-        hidden_layer_sizes=(32, 2, 48),
-        activation="tanh",
-        learning_rate_init=0.01,
-        batch_size=128,
-        random_state=0,
-    )
-    for epoch in range(1, EPOCHS + 1):
-        network.partial_fit(inputs, targets.astype(np.float32))
-        W, b = (
-            [a.astype(float) for a in arrays] for arrays in (network.coefs_, network.intercepts_)
-        )
-        codes = HiddenLayers(W[:2], b[:2])(inputs)
-        to_pixels = W[3][:, :64], b[3][:64] + average
-        yield Space(goal, epoch, codes, HiddenLayers(W[2:3], b[2:3]), to_pixels)
+    training = _training(goal)
+    while len(training.spaces) < epochs:
+        training.one_pass()
+    return training.spaces[epochs - 1]
 
 
 class Survey(NamedTuple):
@@ -130,7 +133,9 @@ def survey(space: Space, tolerance: float) -> Survey:
     """`tolerance` is the percentage of real digits that would pass, each against the others."""
     limit = float(np.percentile(spacings(), tolerance))
     dead = space.strangeness > limit
-    return Survey(limit, 1.0 * dead, np.where(dead, 0, percentile(space.goal, space.decode(GRID))))
+    return Survey(
+        limit, dead.astype(float), np.where(dead, 0, percentile(space.goal, space.decode(GRID)))
+    )
 
 
 def cell(z: Array) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Slide 80's problem, with up to 100,000 observations, and a stopwatch for fitting it."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from functools import cache, lru_cache
 from time import perf_counter
 from typing import TypeVar
@@ -91,12 +91,16 @@ def sparse_in_pieces(gp: core.GP, z: Array, x: Array, y: Array) -> Iterator[Spar
         yield (belief := belief.absorb(*block))
 
 
-def timed(pieces: Iterator[T], state: S) -> Generator[S, None, tuple[T, float]]:
-    """For a demo's `work`: yield the state after each piece. Then return the last piece, and the
-    milliseconds that they all took, with the pauses left out."""
-    seconds, started = 0.0, perf_counter()
-    for piece in pieces:
-        seconds, last = seconds + perf_counter() - started, piece
-        yield state
-        started = perf_counter()
-    return last, 1000 * seconds
+def timed(fit: Callable[[], Iterator[T]], state: S) -> Generator[S, None, tuple[T, float]]:
+    """For a demo's `work`: yield the state after each piece of a fit. Then return the last piece,
+    and the milliseconds that they all took, with the pauses left out."""
+    runs: list[float] = []
+    # One interruption can swamp a short fit, so it gets the best of three.
+    while len(runs) < 3 and sum(runs) < 0.05:
+        seconds, started = 0.0, perf_counter()
+        for piece in fit():
+            seconds, last = seconds + perf_counter() - started, piece
+            yield state
+            started = perf_counter()
+        runs.append(seconds)
+    return last, 1000 * min(runs)

@@ -15,7 +15,7 @@ from widgets.demo import Readout, View, number
 from widgets.demo.spec import S
 from widgets.frontier import _many_points as many
 from widgets.frontier._many_points import GRID
-from widgets.plot import Axis, Panel, Scene, horizontal, line, method, points
+from widgets.plot import Axis, Marks, Panel, Scene, horizontal, line, method, points
 from widgets.plot.theme import Shape
 
 INDUCING, FOURIER, NETWORK, EXACT = "inducing points", "random features", "last layer", "exact GP"
@@ -23,7 +23,7 @@ SHAPES: dict[str, Shape] = {INDUCING: "triangle", FOURIER: "square", NETWORK: "d
 SIZES = (8, 16, 32, 128)
 ENTRIES = [(EXACT, 0), *((name, size) for name in SHAPES for size in SIZES)]
 # A network trains for so many rounds, each of ten steps on 100 observations, whatever n is.
-ROUNDS = 40
+ROUNDS = 30
 TICKS = ((0.1, "0.1"), (1, "1"), (10, "10"), (100, "100"), (1000, "1,000"))
 TIME = Axis("time to fit (ms)", 0.1, 3000, log=True, ticks=TICKS)
 ERROR = Axis("root-mean-square error", 0.01, 1, log=True)
@@ -67,7 +67,7 @@ def training(size: int, x: Array, y: Array, seed: int) -> Iterator[HiddenLayers]
     network = MLPRegressor(
         hidden_layer_sizes=(24, size),
         activation="tanh",
-        learning_rate_init=0.02,
+        learning_rate_init=0.01,
         batch_size=100,
         random_state=seed,
     )
@@ -75,9 +75,9 @@ def training(size: int, x: Array, y: Array, seed: int) -> Iterator[HiddenLayers]
     for _ in range(ROUNDS):
         rows = rng.integers(len(y), size=1000)
         # Stretched inputs let the first layer bend often enough.
-        network.partial_fit(12 * x[rows, None] - 6, y[rows] - y.mean())
+        network.partial_fit(24 * x[rows, None] - 12, y[rows] - y.mean())
         (W, V, _), (b, c, _) = network.coefs_, network.intercepts_
-        yield HiddenLayers([12 * W, V.copy()], [b - 6 * W[0], c.copy()])
+        yield HiddenLayers([24 * W, V.copy()], [b - 12 * W[0], c.copy()])
 
 
 def last_layer(hidden: HiddenLayers, x: Array, y: Array) -> FeatureModel:
@@ -88,12 +88,13 @@ def run_entry(index: int, x: Array, y: Array, seed: int, s: S) -> Generator[S, N
     name, size = ENTRIES[index]
     if name == NETWORK:
         next(training(1, x, y, seed))  # so that importing scikit-learn is not on the clock
-    belief, milliseconds = yield from many.timed(in_pieces(name, size, x, y, seed), s)
+    belief, milliseconds = yield from many.timed(lambda: in_pieces(name, size, x, y, seed), s)
     return score(belief.predict(GRID))._replace(milliseconds=milliseconds)
 
 
 def race_view(scores: tuple[Score, ...]) -> View:
-    errors, covers = [], [horizontal(95, TIME, "truth", dash="dashed", label="95%", label_at=1)]
+    errors: list[Marks] = []
+    covers = [horizontal(95, TIME, "truth", dash="dashed", label="95%", label_at=1)]
     readouts = {}
     for name in (EXACT, *SHAPES):
         own = [each for (who, _), each in zip(ENTRIES, scores, strict=False) if who == name]
@@ -105,7 +106,7 @@ def race_view(scores: tuple[Score, ...]) -> View:
             3.5 + 1.2 * np.arange(len(ms)),
         )
         for marks, values in (errors, error.clip(*ERROR.limits)), (covers, covered):
-            key = name if marks is errors else ""
+            key = name if marks is (covers if name == EXACT else errors) else ""
             marks += [
                 line(ms, values, **look, width=1.5),
                 points(

@@ -28,9 +28,9 @@ class Times(NamedTuple):
 
 def measure(z: Array, x: Array, y: Array, length_scale: float, s: S) -> Generator[S, None, Times]:
     gp, exact = many.prior(y, length_scale), None
-    _, sparse = yield from many.timed(many.sparse_in_pieces(gp, z, x, y), s)
+    _, sparse = yield from many.timed(lambda: many.sparse_in_pieces(gp, z, x, y), s)
     if len(y) <= EXACT_MOST:
-        _, exact = yield from many.timed(many.exact_in_pieces(gp, x, y), s)
+        _, exact = yield from many.timed(lambda: many.exact_in_pieces(gp, x, y), s)
     return Times(sparse, exact)
 
 
@@ -49,9 +49,11 @@ def times_view(times: tuple[Times, ...], m: int) -> View:
     if len(sparse) > len(exact):
         beyond = np.geomspace(EXACT_MOST, MOST, 9).round().astype(int).tolist()
         guess = [exact[-1] * exact_operations(n) / exact_operations(EXACT_MOST) for n in beyond]
-        marks.append(line(beyond, guess, "data", width=1.5, dash="dashed", label="n³, not run"))
+        marks.append(
+            line(beyond, guess, "data", width=1.5, dash="dashed", label="if it grew as n³")
+        )
     words = (
-        f"Each marker is one fit, timed just now. With {counted(m, 'inducing point')}, the sparse "
+        f"Each marker was timed just now. With {counted(m, 'inducing point')}, the sparse "
         f"GP's work grows in step with n. The exact GP stops at {EXACT_MOST:,}: at {MOST:,} its "
         f"matrix alone would take {matrix_bytes(MOST) / 1e9:.0f} GB."
     )

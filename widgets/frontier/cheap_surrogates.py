@@ -32,7 +32,10 @@ from widgets.frontier._surrogate_race import FOURIER, INDUCING, NETWORK, ROUNDS
 from widgets.plot import Axis, Panel, Scene, line, method
 
 RACE, SCHEDULE = 3, 4
-FEATURE, FEATURES_DRAWN = Axis("scaled φ(x)", -1.2, 1.2, ticks=((-1, "−1"), (0, "0"), (1, "1"))), 5
+FEATURE, FEATURES_DRAWN = (
+    Axis("φ(x), scaled to a height of 1", -1.2, 1.2, ticks=((-1, "−1"), (0, "0"), (1, "1"))),
+    5,
+)
 DATA = ["n", "layout", "seed"]
 NOUNS = {INDUCING: "inducing point", FOURIER: "random wave", NETWORK: "learned feature"}
 
@@ -109,11 +112,11 @@ def view(s: Cheap) -> View:
     basis = line(GRID, features, method(s.surrogate)["color"], width=1.5, name="feature")
     size = counted(s.size, NOUNS[s.surrogate])
     panels = [
-        Panel("fit", X.untitled(), Y, marks, many.data_title(s.n)),
-        Panel("features", X, FEATURE, basis, f"The features: {len(features)} of {s.size}"),
+        Panel("fit", X, Y, marks, many.data_title(s.n)),
+        Panel("features", X, FEATURE, basis, f"{len(features)} of the {s.size} features"),
     ]
     training = s.surrogate == NETWORK and s.rounds < ROUNDS
-    verdict = "" if covered >= 85 else " This belief is surer than it should be."
+    verdict = "" if covered >= 85 else " Here it is surer than its errors justify."
     words = (
         f"{f'Training round {s.rounds} of {ROUNDS}. ' if training else ''}With {size}, the mean is "
         f"typically {number(error, 3)} from the truth. The band holds the truth over "
@@ -126,7 +129,7 @@ def view(s: Cheap) -> View:
         "truth in the band": Readout(covered, 0, "truth", "%"),
         "largest sd": Readout(prediction.sd.max(), 3, "belief"),
     }
-    scene = Scene(panels, layout=["fit", "features"], heights=(3.2, 1))
+    scene = Scene(panels, widths=(7, 3))
     return View(scene, words, readouts, s.rounds / ROUNDS if training else None)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -131,7 +131,11 @@ def exact_marks(exact: Exact, alone: bool) -> Marks:
 
 def sparse_marks(z: Array, prediction: core.Prediction) -> Marks:
     mean, sd = prediction
-    handles = {"legend": "inducing points", "drag": "inducing", "remove": "inducing"}
+    handles: dict[str, Any] = {
+        "legend": "inducing points",
+        "drag": "inducing",
+        "remove": "inducing",
+    }
     return [
         band(GRID, mean - 2 * sd, mean + 2 * sd, "belief", legend="sparse μ ± 2σ of f"),
         line(GRID, mean, "belief", legend="sparse mean"),
@@ -176,7 +180,8 @@ def work(s: Wall) -> Iterator[Wall]:
         for fit in many.sparse_in_pieces(gp, s.z, x, y):
             yield (s := s.but(fit=fit))
     if SLIDE_N < s.n <= EXACT_MOST and not s.exact:
-        belief, _ = yield from many.timed(many.exact_in_pieces(gp, x, y), s)
+        for belief in many.exact_in_pieces(gp, x, y):  # noqa: B007
+            yield s
         yield s.but(exact=summary(belief))
 
 
@@ -197,7 +202,7 @@ data_wall = Demo(
             "This is the exact GP. Step to summarise its data, or click to add an inducing point."
         ),
         Step(DRAG, m=4),
-        Step(f"{DRAG} Can you beat the bound's own placing?", m=8),
+        Step(f"{DRAG} Or let the bound place them.", m=8),
         Step("These are just under one length scale apart. Where do the means still differ?", m=16),
         Step("Now raise n to 100,000.", m=24),
         Step("Both fits are being timed on this computer. Change m to time them again."),

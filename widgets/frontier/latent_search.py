@@ -7,6 +7,7 @@ from typing import Annotated
 import numpy as np
 
 from core.checks import Array
+from widgets.act4._plane import xy
 from widgets.demo import (
     Choice,
     Coordinates,
@@ -45,11 +46,11 @@ class Latent(State):
     ] = 0
     goal: Annotated[
         str, Choice("property", list(latent.PROPERTIES), when=lambda s: s.step > PIXELS)
-    ] = "ink"
+    ] = "slant"
     tolerance: Annotated[
         float, Slider("real digits that pass (%)", 50, 100, when=lambda s: s.step >= DEAD)
     ] = 90.0
-    z: Annotated[Pair, Coordinates(Z1.limits, Z2.limits)] = (-0.7, 0.7)
+    z: Annotated[Pair, Coordinates(Z1.limits, Z2.limits)] = (-0.5, -0.25)
     epochs: Annotated[int, Result(of=["goal"])] = 0
 
 
@@ -64,15 +65,23 @@ def gallery(name: str, images: Array, title: str, side: int = TILES, marks: Mark
 
 def view(s: Latent) -> View:
     if s.step == PIXELS or not s.epochs:
-        noise = np.random.default_rng(s.seed).random((TILES**2, 64))
-        words = (
-            "An 8 × 8 image is a design with 64 inputs. Drawn at random, it is all but certain to "
-            "be noise: digits fill a tiny part of that space, and a search should stay within it."
-        )
-        scene = Scene([gallery("noise", noise, f"{TILES**2} random points of pixel space")])
-        return View(scene, words, {"inputs": Readout(64, 0)}, None if s.step == PIXELS else 0)
+        return unlearned(s)
     space = latent.after(s.goal, s.epochs)
     return searched(s, space) if searching(s) and s.epochs == EPOCHS else explored(s, space)
+
+
+def unlearned(s: Latent) -> View:
+    grays, coins, dice = np.random.default_rng(s.seed).random((3, TILES**2, 64))
+    panels = [
+        gallery("gray", grays, "Any shade, at random"),
+        gallery("half", 1.0 * (coins < 0.5), "Half the pixels inked"),
+        gallery("third", 1.0 * (dice < 0.3), "Three in ten inked"),
+    ]
+    words = (
+        "An 8 × 8 image is a design with 64 inputs. Drawn at random, it is all but certain to "
+        "be noise: digits fill a tiny part of that space, and a search should stay within it."
+    )
+    return View(Scene(panels), words, {"inputs": Readout(64, 0)}, None if s.step == PIXELS else 0)
 
 
 def dead_marks(s: Latent, space: Space) -> Marks:
@@ -105,8 +114,8 @@ def explored(s: Latent, space: Space) -> View:
         )
     marks = [
         dead_marks(s, space) if trained and s.step == DEAD else None,
-        points(*space.codes[::3].T, "context", size=1.6, opacity=0.5),
-        [text(*np.median(space.codes[labels == d], axis=0), str(d)) for d in range(10)],
+        points(*xy(space.codes[::3]), "context", size=1.6, opacity=0.5),
+        [text(*xy(np.median(space.codes[labels == d], axis=0)), str(d)) for d in range(10)],
         points(*s.z, "acquisition", size=7, name="z", drag="z"),
     ]
     panels = [
@@ -129,17 +138,17 @@ def searched(s: Latent, space: Space) -> View:
     readouts["dead queries"] = Readout(dead.sum(), 0, "chosen")
     marks = [
         dead_marks(s, space),
-        points(*space.codes[::3].T, "context", size=1.6, opacity=0.3),
-        points(*z[:STARTS].T, hollow=True, legend="start"),
-        points(*z[STARTS:][~dead].T, name="query"),
-        points(*z[STARTS:][dead].T, "chosen", shape="cross", name="dead query"),
-        points(*z[y.argmax()], "truth", shape="star", size=7, label="best"),
+        points(*xy(space.codes[::3]), "context", size=1.6, opacity=0.3),
+        points(*xy(z[:STARTS]), hollow=True, legend="start"),
+        points(*xy(z[STARTS:][~dead]), name="query"),
+        points(*xy(z[STARTS:][dead]), "chosen", shape="cross", name="dead query"),
+        points(*xy(z[y.argmax()]), "truth", shape="star", size=7, label="best"),
     ]
     row, column = np.divmod(np.arange(s.queries), TILES)
     corners = np.column_stack([9 * column + 7.5, 9 * (TILES - row) - 2.5]) / (9 * TILES - 1)
     flags = [
-        points(*corners[dead].T, "chosen", shape="cross", name="dead"),
-        points(*corners[np.arange(STARTS, count) == y.argmax()].T, "truth", shape="star", size=6),
+        points(*xy(corners[dead]), "chosen", shape="cross", name="dead"),
+        points(*xy(corners[np.arange(STARTS, count) == y.argmax()]), "truth", shape="star", size=6),
     ]
     panels = [
         Panel("latent", Z1, Z2, marks, "Where EI looked", square=True),
@@ -161,6 +170,8 @@ def work(s: Latent) -> Iterator[Latent]:
             space = latent.after(s.goal, epochs)
             if epochs == EPOCHS:
                 yield s
+                latent.spacings()
+                yield s
                 latent.survey(space, s.tolerance)
             yield (s := s.but(epochs=epochs))
 
@@ -180,8 +191,8 @@ latent_search = Demo(
     presets={
         "The dead areas": {"step": DEAD},
         "A strict judge": {"step": DEAD, "tolerance": 75},
-        "Search for ink": {"step": SEARCH},
-        "Search for slant": {"step": SEARCH, "goal": "slant"},
+        "Search for slant": {"step": SEARCH},
+        "Search for ink": {"step": SEARCH, "goal": "ink"},
     },
     gestures={"z": set_xy("z")},
     work=work,

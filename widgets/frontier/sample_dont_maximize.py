@@ -9,6 +9,7 @@ import numpy as np
 import core
 from core.checks import Array
 from core.frontier import tilted
+from widgets.act4._plane import xy
 from widgets.demo import (
     Button,
     Coordinates,
@@ -27,7 +28,7 @@ from widgets.plot import Axis, Marks, Panel, Scene, image, points
 
 TICKS = ((0, "0"), (0.5, "0.5"), (1, "1"))
 X1, X2 = Axis("input x₁", 0, 1, ticks=TICKS), Axis("input x₂", 0, 1, ticks=TICKS)
-CELLS, CANDIDATES, MOST = 48, 2000, 120
+CELLS, MOST = 48, 120
 _MIDDLES = (np.arange(CELLS) + 0.5) / CELLS
 GRID = np.dstack(np.meshgrid(_MIDDLES, _MIDDLES)).reshape(-1, 2)
 START = tuple(map(tuple, (0.05 + 0.55 * core.latin_hypercube(20, 2, seed=1)).round(3).tolist()))
@@ -48,10 +49,16 @@ class Tilt(State):
 
 
 class Models(NamedTuple):
+    """On the grid."""
+
     density: Array
-    on_grid: core.Prediction
-    candidates: Array
-    on_candidates: core.Prediction
+    ensemble: core.Prediction
+
+
+class Proposal(NamedTuple):
+    ucb: Array
+    chances: Array  # the target's, of each cell
+    batch: Array
 
 
 def hidden(x: Array) -> Array:
@@ -64,17 +71,15 @@ def models(designs: Pairs, width: float, seed: int) -> Models:
     x = np.array(designs)
     prior = tilted.design_prior(x, hidden(x), width)
     ensemble = tilted.fit_ensemble(x, hidden(x), seed=seed)
-    drawn = prior.sample(CANDIDATES, seed=seed)
-    inside = drawn[((drawn >= 0) & (drawn <= 1)).all(axis=1)]
-    return Models(prior.density(GRID), ensemble.predict(GRID), inside, ensemble.predict(inside))
+    return Models(prior.density(GRID), ensemble.predict(GRID))
 
 
-def proposal(s: Tilt) -> tuple[Array, float]:
-    """The batch, and the effective number of candidates that it was drawn from."""
-    now = models(s.designs, s.width, s.seed)
-    ucb = core.upper_confidence_bound(*now.on_candidates, s.gamma)
-    kept = tilted.draw_tilted(ucb, s.beta, s.batch, seed=np.random.default_rng([s.seed, s.draws]))
-    return now.candidates[kept], tilted.effective_count(tilted.tilt(ucb, s.beta))
+def proposal(s: Tilt) -> Proposal:
+    now, rng = models(s.designs, s.width, s.seed), np.random.default_rng([s.seed, s.draws])
+    ucb = core.upper_confidence_bound(*now.ensemble, s.gamma)
+    chances = tilted.tilt(ucb, s.beta, now.density)
+    cells = GRID[tilted.draw(chances, s.batch, seed=rng)]
+    return Proposal(ucb, chances, cells + rng.uniform(-0.5, 0.5, cells.shape) / CELLS)
 
 
 def heat(values: Array, color: str, name: str, low: float = 0.0) -> Marks:
@@ -90,18 +95,17 @@ def view(s: Tilt) -> View:
             Scene([empty]), "With no data there is no prior. Click to measure a design.", {}
         )
     now, x = models(s.designs, s.width, s.seed), np.array(s.designs)
-    ucb = core.upper_confidence_bound(*now.on_grid, s.gamma)
-    target = tilted.tilt(ucb, s.beta, now.density) * CELLS**2
-    (batch, effective), peak, y = proposal(s), GRID[ucb.argmax()], hidden(x)
+    ucb, chances, batch = proposal(s)
+    peak, y, area = GRID[ucb.argmax()], hidden(x), 100 * tilted.effective_count(chances) / len(GRID)
     measured = points(
-        *x.T, size=2.5 + 3 * y, name="design (larger is better)", drag="designs", remove="designs"
+        *xy(x), size=2.5 + 3 * y, name="design (larger is better)", drag="designs", remove="designs"
     )
-    top = points(*peak, shape="cross", size=6, label="arg max")
+    top = points(*xy(peak), shape="cross", size=6, label="arg max")
     first = heat(hidden(GRID), "truth", "f") if s.truth else heat(now.density, "belief", "density")
-    second = [heat(ucb, "acquisition", "μ + γσ", ucb.min()), points(*x.T, size=2), top]
+    second = [heat(ucb, "acquisition", "μ + γσ", ucb.min()), points(*xy(x), size=2), top]
     third = [
-        heat(target, "context", "density"),
-        points(*batch.T, "chosen", shape="diamond", size=4, legend="batch"),
+        heat(chances * len(GRID), "context", "density"),
+        points(*xy(batch), "chosen", shape="diamond", size=4, legend="batch"),
     ]
     title = "The hidden function" if s.truth else "Prior over good designs"
     panels = [
@@ -114,18 +118,16 @@ def view(s: Tilt) -> View:
         "best measured": Readout(y.max(), 2),
         "batch's mean f": Readout(hidden(batch).mean(), 2, "chosen"),
         "f at the arg max": Readout(hidden(peak[None])[0], 2, "acquisition"),
-        "effective candidates": Readout(effective, 0),
+        "target's area": Readout(area, 1, "context", "%"),
     }
-    return View(Scene(panels), caption(s, effective / len(now.candidates), batch, peak), readouts)
+    return View(Scene(panels), caption(s, area, batch, peak), readouts)
 
 
-def caption(s: Tilt, share: float, batch: Array, peak: Array) -> str:
+def caption(s: Tilt, area: float, batch: Array, peak: Array) -> str:
     def stray(at: Array) -> str:
         return number(np.linalg.norm(at[:, None] - s.designs, axis=2).min(axis=1).mean())
 
-    tilt = (
-        f"The tilt leaves, in effect, {number(100 * share, 1)}% of the prior's candidates in play."
-    )
+    tilt = f"The target covers, in effect, {number(area, 1)}% of the square."
     if not s.beta:
         tilt = "With β = 0 the target is the prior, and the ensemble has no say."
     return (
@@ -137,7 +139,7 @@ def caption(s: Tilt, share: float, batch: Array, peak: Array) -> str:
 def measure_batch(s: Tilt) -> Tilt:
     if len(s.designs) + s.batch > MOST:
         raise ValueError(f"This demo holds at most {MOST} designs. Remove some, or reset.")
-    return s.but(designs=[*s.designs, *proposal(s)[0]], draws=s.draws + 1)
+    return s.but(designs=[*s.designs, *proposal(s).batch], draws=s.draws + 1)
 
 
 sample_dont_maximize = Demo(
