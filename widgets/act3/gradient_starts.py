@@ -115,7 +115,7 @@ def view(s: Climbs) -> View:
     elif rising:
         words = (
             f"Each start follows the slope under its own feet, and {rising} of {len(shown)} can "
-            f"still rise. None knows whether its hill is the highest.{never}"
+            f"still rise. No climber knows whether its hill is the highest.{never}"
         )
     else:
         words = (
