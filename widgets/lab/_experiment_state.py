@@ -74,9 +74,12 @@ def opened(s: Experiment, table: Table, settings: Settings, draft: str = "") -> 
 
 
 def edited(s: Experiment, table: Table, draft: str = "") -> Experiment:
-    """The result's column is settled here, so that no edit can make another seem likelier."""
-    plan = read(s.table, s.settings).plan
-    settings = replace(s.settings, goal=plan.goal) if plan else s.settings
+    """An edit settles which column is the result, unless an empty one may be waiting to be it."""
+    plan, settings = read(s.table, s.settings).plan, s.settings
+    if plan and settings.goal is None:
+        later = s.table.names[s.table.index(plan.goal) + 1 :]
+        if all(any(s.table.column(name)) for name in later):
+            settings = replace(settings, goal=plan.goal)
     return s.but(table=table, settings=settings, draft=s.draft or draft or uuid4().hex)
 
 

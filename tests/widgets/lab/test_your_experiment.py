@@ -132,6 +132,15 @@ def test_roles_change_one_column_at_a_time():
     assert roles == ["input", "input", "result", "input", "not", "not", "not"]
 
 
+def test_a_planned_table_gains_its_result_column_and_a_later_column_does_not_take_over():
+    lab = Lab(table=table_of("aby", [(1.5, 7, ""), (4, 2.5, ""), (2, 9, "")]))
+    lab.type([0, 2, "5"], [1, 2, "3.5"], [2, 2, "8"])
+    assert lab.shown["goal"] == 2
+    lab.ask("column")
+    lab.type([0, 3, "0.2"], [1, 3, "7"], [2, 3, "1"])
+    assert lab.shown["goal"] == 2
+
+
 def test_an_unreadable_cell_is_marked_and_stops_every_step():
     lab = Lab()
     lab.type([2, 5, "<b>high</b>"])
