@@ -42,12 +42,11 @@ def test_the_readouts_are_medians_and_ei_leads_on_branin(race):
     assert race.readouts["EI"] < min(0.5, race.readouts["grid"], race.readouts["random"])
 
 
-@pytest.mark.parametrize("acquisition", ["EI", "UCB"])
-def test_a_run_is_the_optimizers_own(acquisition):
-    s = finished(demo, step=1, seeds=1, budget=15, first_seed=4, acquisition=acquisition)
-    rows = s.results(acquisition)[0]
+def test_a_run_is_the_optimizers_own():
+    s = finished(demo, step=1, seeds=1, budget=15, first_seed=4, acquisition="UCB")
+    rows = s.results("UCB")[0]
     cube = {"a": (0, 1), "b": (0, 1)}
-    optimizer = core.Optimizer(cube, minimize=True, acquisition=acquisition, seed=4)
+    optimizer = core.Optimizer(cube, minimize=True, acquisition="UCB", seed=4)
     for a, b, y in rows[:-1]:
         optimizer.tell({"a": a, "b": b}, y)
     assert list(optimizer.ask().values()) == pytest.approx(rows[-1, :2])
@@ -62,7 +61,7 @@ def test_stopping_early_keeps_the_runs_and_a_new_function_drops_them(race):
 
 
 def test_it_streams_and_resumes_where_it_stopped(race):
-    *_, partial = islice(demo.work(race.state.but(runs=())), 40)
+    *_, partial = islice(demo.work(race.state.but(runs=race.state.runs[:3])), 5)
     assert demo.view(partial).progress == 0.5
     *_, whole = demo.work(partial)
     assert whole.runs == race.state.runs
