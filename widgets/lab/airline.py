@@ -40,7 +40,7 @@ def view(s: Airline) -> View:
         result = forecast(prior, s.months) if prior else None
         readouts[f"{name} log evidence"] = Readout(result.evidence if result else None, 1)
         readouts[f"{name} RMSE"] = Readout(result.error if result else None, 1, "truth")
-    scene = Scene(panels, ["initial table", "fitted table"], (2, 1), (4, 5))
+    scene = Scene(panels, ["initial table", "fitted table"], (2, 1))
     # A climb's length is not known beforehand.
     progress = (0.5 if s.fitted else 0.0) if s.fitting and not s.settled else None
     return View(scene, caption(s), readouts, progress)
@@ -58,12 +58,16 @@ def forecast_marks(s: Airline, prior: core.GP | None, labelled: bool) -> Marks:
     return [
         marks,
         line(split, COUNT.limits, "context", width=1.5, dash="dashed"),
-        points(DATES[:seen], PASSENGERS[:seen], size=1.6, name="seen"),
+        points(DATES[:seen], PASSENGERS[:seen], size=1.6, name="seen", legend="seen" * labelled),
         points(
-            DATES[seen:], PASSENGERS[seen:], "truth", size=2.2, shape="diamond", name="held out"
+            DATES[seen:],
+            PASSENGERS[seen:],
+            "truth",
+            size=2.2,
+            shape="diamond",
+            name="held out",
+            legend="held out" * labelled,
         ),
-        text(split, 80, "seen", side="left") if labelled else None,
-        text(split, 80, "held out", "truth", side="right") if labelled else None,
     ]
 
 
