@@ -26,7 +26,7 @@ def read_table(content: bytes, name: str = "experiments.csv") -> Table:
     while rows and not _filled(rows[-1]):
         rows.pop()
     if not rows:
-        raise ValueError("The file is empty. It needs at least a row of column names.")
+        raise ValueError("The file is empty, or holds no table. It needs a row of column names.")
     top = _header_row(rows)
     if "\0" in "".join(rows[top]):
         raise ValueError("The file is not a table of text. Save it as CSV (UTF-8) or xlsx.")

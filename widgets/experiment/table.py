@@ -13,8 +13,8 @@ Row = tuple[str, ...]
 
 
 def fold(text: str) -> str:
-    """The same for spellings that differ only in case, spacing or how an accent is stored."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    """The same for spellings that differ only in case, spacing, a full stop or Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
 
 
 def letter(index: int) -> str:
@@ -61,7 +61,8 @@ class Table:
         folded = [fold(name) for name in self.names]
         if fold(column) not in folded:
             listed = ", ".join(map(repr, self.names))
-            raise ValueError(f"There is no column {column!r}. The columns are {listed}.")
+            missing = f"There is no column {column!r}. The columns are {listed}."
+            raise ValueError(" ".join([missing, *self.notes]))
         return folded.index(fold(column))
 
     def column(self, column: str) -> Row:

@@ -10,7 +10,8 @@ from itertools import islice
 from typing import Any
 
 from widgets.experiment import limits
-from widgets.experiment.numerals import spell
+from widgets.experiment.columns import survey
+from widgets.experiment.numerals import readings, spell
 from widgets.experiment.table import Row, Table, trimmed
 
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d*)(?:\.(\d+))?(?:[eE][+-]?\d+)?(%?)")
@@ -24,7 +25,7 @@ _LONGEST_TEXT, _SHEET_ROWS = 32_767, 2**20
 
 
 def read_xlsx(content: bytes) -> tuple[list[Row], list[str]]:
-    """The rows of the first sheet that holds any, and notes for the user."""
+    """The rows of the first sheet that holds a table, and notes for the user."""
     try:
         calculated = not any(map(_UNCALCULATED.search, _checked_sheets(content)))
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not kept
@@ -40,12 +41,14 @@ def write_xlsx(table: Table) -> bytes:
 
     book, out = Workbook(), io.BytesIO()
     sheet = book.worksheets[0]
+    commas = [c.numeric and c.mark == "," for c in survey(table, None).columns.values()]
     for number, row in enumerate([*table.above, table.header, *table.rows], start=1):
         for column, text in enumerate(row, start=1):
             if len(text) > _LONGEST_TEXT:
                 raise ValueError(f"Row {number} has a cell too long for xlsx. Download it as CSV.")
             if text:
-                _fill(sheet.cell(number, column), text, decimal_comma=table.delimiter == ";")
+                comma = number >= table.row_number(0) and commas[column - 1]
+                _fill(sheet.cell(number, column), _with_point(text) if comma else text)
     book.save(out)
     return out.getvalue()
 
@@ -71,7 +74,8 @@ def _first_sheet(content: bytes, calculated: bool) -> tuple[list[Row], list[str]
 
     with closing(load_workbook(io.BytesIO(content), read_only=True, data_only=calculated)) as book:
         for sheet in book.worksheets:
-            if sheet.sheet_state == "visible" and any(rows := _rows(sheet)):
+            rows = _rows(sheet) if sheet.sheet_state == "visible" else []
+            if any(len(row) - row.count("") > 1 for row in rows):  # a cover has only lines of text
                 only = f"Only the sheet {sheet.title!r} was read, and a download holds no other."
                 return rows, [only] * (len(book.worksheets) > 1)
     return [], []
@@ -111,14 +115,18 @@ def _number_text(value: float, number_format: str) -> str:
     return text.zfill(len(number_format) if set(number_format) == {"0"} else 0) + percent
 
 
-def _fill(cell: Any, text: str, *, decimal_comma: bool) -> None:
+def _with_point(text: str) -> str:
+    """From 1.234,5 to 1234.5, since a workbook's numbers have no decimal mark of their own."""
+    return text if readings(text)[1] is None else text.replace(".", "").replace(",", ".")
+
+
+def _fill(cell: Any, text: str) -> None:
     """A number or a date if it will be read back the same, and otherwise text."""
-    pointed = text.replace(",", ".") if decimal_comma else text
-    if match := _PLAIN_NUMBER.fullmatch(pointed):
-        value = float(f"{float(pointed.removesuffix('%')) / (100 if match[2] else 1):.16g}") + 0.0
+    if match := _PLAIN_NUMBER.fullmatch(text):
+        value = float(f"{float(text.removesuffix('%')) / (100 if match[2] else 1):.16g}") + 0.0
         padded = match[2] or (match[1] or "").endswith("0")
         form = f"0.{'0' * len(match[1] or '')}".rstrip(".") + match[2] if padded else "General"
-        if _number_text(value, form) == pointed:
+        if _number_text(value, form) == text:
             cell.value, cell.number_format = value, form
             return
     for kind in (date, datetime):

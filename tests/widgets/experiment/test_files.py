@@ -56,7 +56,10 @@ VARIANTS = {
     "units and totals": lambda r: [r[0], ["mm"] * len(r[0]), *r[1:], ["Total", *r[1][1:]]],
     "capitals": lambda r: [[f"{name.upper()} " for name in r[0]], *r[1:]],
     "reversed": lambda r: [row[::-1] for row in (r[0], *r[:0:-1])],
-    "xlsx": lambda r: workbook([["Title"], [], *respelt(r, float)]),
+    "xlsx": lambda r: workbook([["Cover"]], [["Title"], [], *respelt(r, float)]),
+    "decimal commas, downloaded as xlsx": lambda r: write_xlsx(
+        read_table(as_text(respelt(r, german), delimiter=";").encode())
+    ),
 }
 
 
@@ -122,6 +125,11 @@ def test_a_csv_keeps_its_delimiter_and_decimal_comma():
     assert lines[:3] == ["x;y", "1,5;2", "2,25;3"]
     assert 1.5 < float(lines[3].removesuffix(";").replace(",", ".")) < 2.25
     assert "." not in lines[3]
+
+
+def test_thousands_points_keep_their_value_in_xlsx():
+    table = read_table(write_xlsx(read_table(b"x;y\n1.234;2,50\n")))
+    assert table.rows == (("1234", "2.50"),)
 
 
 def test_no_cell_of_a_csv_is_a_formula_and_negative_numbers_stay_numbers():

@@ -150,7 +150,7 @@ def test_the_user_has_the_last_word_on_inputs():
 
 
 def test_categories_ignore_case_and_can_be_withdrawn():
-    rows = with_column(struts(), "metal", lambda i: ["Pd", "Pt", " pd", "Ni"][i % 4])
+    rows = with_column(struts(), "metal", lambda i: ["Pd", "Pt", " pd.", "Ni"][i % 4])
     assert load(rows)[1].inputs[0].levels == ("Ni", "Pd", "Pt")
     table, plan = load(rows, domains=(parse_input("metal", "Ni, Cu"),))
     assert {x["metal"] for x in points(table, plan)} <= {"Ni", "Cu"}
