@@ -15,6 +15,8 @@ def read_table(content: bytes, name: str = "experiments.csv") -> Table:
     """The content decides the format, whatever the name says."""
     content = bytes(content)
     check_bytes(len(content))
+    if not content:
+        raise ValueError("The file is empty.")
     if content.startswith(_OLD_OFFICE):
         raise ValueError("The file is an old xls, or has a password. Save it as xlsx or CSV.")
     workbook, delimiter = content.startswith(_ZIP), ","
