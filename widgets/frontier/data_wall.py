@@ -32,7 +32,7 @@ from widgets.demo import (
 from widgets.frontier import _many_points as many
 from widgets.frontier._many_points import EXACT_MOST, GRID, SLIDE_N, X, Y
 from widgets.frontier._wall_times import SIZES, Times, measure, times_view
-from widgets.plot import Marks, Panel, Scene, band, line, points
+from widgets.plot import Marks, Panel, Scene, band, line, points, superscript
 
 MOST_INDUCING, GOOD_GAP, TIMING = 40, 0.02, 5
 DATA = ["n", "layout", "seed", "length_scale"]
@@ -109,12 +109,13 @@ def view(s: Wall) -> View:
     ]
     operations = sparse.sparse_operations(s.n, len(z))
     saving = sparse.exact_operations(s.n) / operations if operations else None
+    scale, unit = (1e6, " MB") if s.n < 5000 else (1e9, " GB")
     readouts = {
         "largest gap": Readout(gap, 4, "belief" if (gap or 0) < GOOD_GAP else "acquisition"),
         "bound": Readout(fit.bound if whole else None, 1, "belief"),
         "log evidence": Readout(exact.evidence if exact else None, 1),
         "arithmetic saved": Readout(saving, 1 if (saving or 0) < 1e4 else 0, unit="×"),
-        "exact matrix": Readout(sparse.matrix_bytes(s.n) / 1e6, 1 + (s.n < 1000), unit=" MB"),
+        "exact matrix": Readout(sparse.matrix_bytes(s.n) / scale, 2, unit=unit),
     }
     busy = s.climbing or share < 1 or (s.n <= EXACT_MOST and not exact)
     scene = Scene([Panel("fit", X, Y, marks, many.data_title(s.n), click="inducing")])
@@ -143,15 +144,20 @@ def sparse_marks(z: Array, prediction: core.Prediction) -> Marks:
     ]
 
 
+def roughly(count: float) -> str:
+    mantissa, power = f"{count:.1e}".split("e")
+    return f"{count:,.0f}" if count < 1e6 else f"{mantissa} × 10{superscript(int(power))}"
+
+
 def caption(s: Wall, gap: float | None) -> str:
-    m, exact = len(s.z), f"{sparse.exact_operations(s.n):,.0f}"
+    m, exact = len(s.z), roughly(sparse.exact_operations(s.n))
     stops = f"The exact GP stops at {EXACT_MOST:,} observations."
     if not m:
         cost = f"An exact fit factorises a {s.n:,} × {s.n:,} matrix, in about {exact} operations."
         return f"{cost} {stops if s.n > EXACT_MOST else ''} Raise m to summarise the data."
     cost = (
         f"With {counted(m, 'inducing point')} a fit takes about "
-        f"{sparse.sparse_operations(s.n, m):,} operations, against {exact} for an exact one."
+        f"{roughly(sparse.sparse_operations(s.n, m))} operations, against {exact} for an exact one."
     )
     if s.climbing:
         sample = f" of the first {CHUNK:,} observations" if s.n > CHUNK else ""

@@ -27,7 +27,7 @@ def test_the_slides_gaps_and_costs():
     assert [r["arithmetic saved"] for r in shown] == approx([3333.3, 833.3, 208.3, 92.6], abs=0.1)
     assert sparse.exact_operations(400) == approx(21333333, abs=1)
     assert [sparse.sparse_operations(400, m) for m in STEPS] == [6400, 25600, 102400, 230400]
-    assert widgets.data_wall(n=10_000).readouts["exact matrix"] == 800
+    assert widgets.data_wall(n=10_000).readouts["exact matrix"] == approx(0.8, abs=1e-12)
 
 
 def test_the_gap_first_closes_at_twenty_and_the_bound_stays_under_the_evidence():
