@@ -40,7 +40,7 @@ def view(s: Airline) -> View:
         result = forecast(prior, s.months) if prior else None
         readouts[f"{name} log evidence"] = Readout(result.evidence if result else None, 1)
         readouts[f"{name} RMSE"] = Readout(result.error if result else None, 1, "truth")
-    scene = Scene(panels, ["initial table", "fitted table"], (2, 1))
+    scene = Scene(panels, ["initial table", "fitted table"], (2, 1), (4, 5))
     # A climb's length is not known beforehand.
     progress = (0.5 if s.fitted else 0.0) if s.fitting and not s.settled else None
     return View(scene, caption(s), readouts, progress)
