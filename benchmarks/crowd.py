@@ -16,6 +16,7 @@ from tests.browser.kernels import (
     kernels,
     megabytes,
     patient_page,
+    reload,
     until,
     wait_for_spares,
 )
@@ -72,7 +73,7 @@ def main() -> None:
             page, most = patient_page(browser), 0
             page.goto(url, wait_until="commit")
             for moment in islice(cycle(MOMENTS), RELOADS):
-                page.reload(wait_until=moment)
+                reload(page, moment)
                 most = max(most, len(kernels(server)))
             step(page, first)
             note(f"{RELOADS} reloads, with at most {most} kernels")

@@ -28,6 +28,12 @@ def patient_page(browser):
     return page
 
 
+def reload(page, moment):
+    """From inside the page: Playwright's own reload can find it between two documents."""
+    with page.expect_navigation(wait_until=moment):
+        page.evaluate("setTimeout(() => location.reload())")
+
+
 def megabytes(processes):
     total = 0
     for process in processes:

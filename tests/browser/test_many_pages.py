@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from tests.browser.harness import DemoOnPage, Server, write_notebook
-from tests.browser.kernels import kernel_of, kernels, patient_page, until, wait_for_spares
+from tests.browser.kernels import kernel_of, kernels, patient_page, reload, until, wait_for_spares
 
 pytestmark = pytest.mark.skipif(
     os.getenv("BO_LECTURE_SERVER") == "binder", reason="there, Jupyter's server owns the kernels"
@@ -82,7 +82,7 @@ def test_reloads_before_the_script_has_loaded_leave_no_kernels(browser, server):
     page.route("**/voila.js*", lambda route: route.abort())
     page.goto(server.url("one"))
     for moment in ["commit"] * 8 + ["load"]:
-        page.reload(wait_until=moment)
+        reload(page, moment)
     page.unroute("**/voila.js*")
     page.reload()
     DemoOnPage(page, DEMO).ready()

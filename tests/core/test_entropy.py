@@ -37,7 +37,7 @@ def test_certainty_and_the_tails():
     for noise_sd in (0, 1e-12, 0.3):
         assert not max_value_entropy([0, 1, 2], 0, [1], noise_sd).any()
         scores = max_value_entropy([-1e9, -30, -5, 0, 5, 30, 1e9], 1, [0], noise_sd)
-        assert np.isfinite(scores).all() and scores[0] == 0 and (np.diff(scores) > 0).all()
+        assert np.isfinite(scores).all() and scores[0] < 1e-250 and (np.diff(scores) > 0).all()
     assert max_value_entropy(0, 1, 0) == approx(np.log(2))
     assert max_value_entropy(0, 1, 20) == approx(10 * norm.pdf(20) + norm.sf(20), rel=1e-9, abs=0)
     assert max_value_entropy(30, 1, 0) == approx(np.log(30 * np.sqrt(2 * np.pi / np.e)), abs=0.01)

@@ -95,7 +95,8 @@ class DemoWidget(ipw.VBox):
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         if SAVING in os.environ:
-            return {"image/png": self.figure(captioned=True)._repr_png_(), "text/plain": repr(self)}
+            # The text comes first: a live run shows it before any long work, and nbval compares it.
+            return {"text/plain": repr(self), "image/png": self.figure(captioned=True)._repr_png_()}
         # Nobody reads a dashboard's text, and computing it would hold the page up.
         text = self._player.demo.title if "VOILA_KERNEL_ID" in os.environ else repr(self)
         return {

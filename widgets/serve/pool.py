@@ -28,9 +28,9 @@ class Full(Exception):
 @dataclass
 class Tab:
     page: Page
+    patience: int
     sent: bool = False
     connections: int = 0
-    patience: int = NEVER_CAME
     absent: int = 0
 
 
@@ -57,7 +57,7 @@ class Pool:
                 self._end(self.spares.popitem()[1])
             page = self._start(notebook, **look)
         self.preheated.sort(key=lambda name: name != notebook)
-        self.tabs[page.id] = Tab(page)
+        self.tabs[page.id] = Tab(page, NEVER_CAME)
         return page
 
     def sent(self, page: Page) -> None:
