@@ -60,7 +60,10 @@ ITEMS = [
                 lambda means, sds: means.std(axis=0),
             ),
             ("Variances are averaged, and sds are not.", lambda means, sds: sds.mean(axis=0)),
-            ("That is the variance. Take its square root.", lambda *given: mixture_sd(*given) ** 2),
+            (
+                "That is the variance. Take its square root.",
+                lambda means, sds: mixture_sd(means, sds) ** 2,
+            ),
         ],
         [
             "Doubt has two sources: each draw's own variance, and the spread of the draws' means.",
@@ -97,7 +100,7 @@ ITEMS = [
         [
             (
                 "The last entry is an sd. Take the square root.",
-                lambda *given: _with_corner(_by_refit(*given), _by_refit(*given)[-1] ** 2),
+                lambda L, k, c: _with_corner(_by_refit(L, k, c), _by_refit(L, k, c)[-1] ** 2),
             ),
             (
                 "The earlier readings explain some of the variance c. Take their share off.",
