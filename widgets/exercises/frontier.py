@@ -112,8 +112,8 @@ ITEMS = [
             ),
         ],
         [
-            "Multiplying out gives L r = k and r·r + t² = c.",
-            "np.linalg.solve(L, k) gives r. Join t on with np.append.",
+            "Multiplying out gives L v = k and v·v + t² = c.",
+            "np.linalg.solve(L, k) gives v. Join t on with np.append.",
         ],
     ),
 ]
