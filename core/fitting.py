@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from core import checks
 from core.checks import Array, Seed
-from core.gp import GP, NOISE_FLOOR, Evidence, Posterior, evidence_from, noisy_cholesky
+from core.gp import GP, NOISE_FLOOR, Evidence, Posterior, evidence_from, noisy_cholesky, solve_lower
 from core.kernels import Radial
 
 Bounds = Mapping[str, tuple[float, float]]
@@ -62,7 +62,10 @@ def evidence_by_length_scale(
     """The evidence with each of `length_scales` in place of the prior's own, all in one go."""
     K, residuals = _stretched(prior, x, y, length_scales)
     L = noisy_cholesky(K, prior.noise_sd)
-    return evidence_from(L, np.asarray(np.linalg.solve(L, residuals), dtype=float))
+    w = np.empty(L.shape[:-1])
+    for index in np.ndindex(L.shape[:-2]):  # NumPy's batched solve would factorise each L again
+        w[index] = solve_lower(L[index], residuals[:, None])[:, 0]
+    return evidence_from(L, w)
 
 
 def evidence_grid(
@@ -85,10 +88,10 @@ def evidence_grid(
 
 
 def best_length_scale(prior: GP, x: ArrayLike, y: ArrayLike, low: float, high: float) -> float:
-    """The length scale in [low, high] with the most evidence: a sweep, then two closer ones."""
+    """The length scale in [low, high] with the most evidence: a sweep, then three closer ones."""
     if not checks.positive("low", low) < checks.positive("high", high):
         raise ValueError(f"low must be below high, got {low} and {high}")
-    for count in (61, 31, 31):
+    for count in (61, 13, 13, 13):
         scales = np.exp(np.linspace(np.log(low), np.log(high), count)).clip(low, high)
         best = int(evidence_by_length_scale(prior, x, y, scales).total.argmax())
         low, high = scales[max(best - 1, 0)], scales[min(best + 1, count - 1)]

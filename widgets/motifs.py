@@ -5,6 +5,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 import core
+from core.checks import Array
 from widgets.plot import Marks, band, line
 
 KERNELS: dict[str, type[core.Radial]] = {
@@ -13,6 +14,11 @@ KERNELS: dict[str, type[core.Radial]] = {
     "Matérn 3/2": core.Matern32,
     "Matérn 1/2": core.Matern12,
 }
+
+
+def xy(pairs: Array) -> tuple[Array, Array]:
+    """The two coordinates of one point, or of each row, as a mark takes them."""
+    return pairs[..., 0], pairs[..., 1]
 
 
 def belief(

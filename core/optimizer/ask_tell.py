@@ -154,7 +154,8 @@ class Optimizer:
         taken = np.vstack([fits.tried, pending])
         chooser = Chooser(space, taken, np.random.default_rng([self._seed, len(taken)]))
         d = len(space.inputs)
-        design_size = min(2 * d + 2, d + 6, 16)
+        # A list is short, and a model repays its early mistakes there sooner than in a whole cube.
+        design_size = min(d + 2 if space.listed else 2 * d + 2, d + 6, 16)
         if len(taken) < design_size or (fits.results == fits.results[:1]).all():
             point = chooser.spread_out(design_size, self._seed)
         else:

@@ -48,7 +48,7 @@ def scores(s: Pairing) -> dict[str, Array]:
 
 def vote(score: Array) -> str:
     """The winner's name, or nothing for a tie."""
-    return "" if np.isclose(*score, rtol=1e-12, atol=0) else NAMES[score.argmax()]
+    return "" if np.isclose(score[0], score[1], rtol=1e-12, atol=0) else NAMES[score.argmax()]
 
 
 def ballot(rule: str, score: Array) -> Panel:

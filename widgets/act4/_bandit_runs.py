@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from core import bandits
 from core.checks import Array
 from widgets.demo import OwnFunction
+from widgets.slide_dice import SlideDice
 
 ARMS, LOWEST, HIGHEST = 10, 0.15, 0.95
 # Work is done so many pulls at a time, and a curve has so many corners after the origin.
@@ -37,34 +38,6 @@ class Yours(bandits.Custom):
     """`handed` tells this rule from the same function's earlier trials."""
 
     handed: OwnFunction
-
-
-class SlideDice(bandits.Dice):
-    """Slide 55's random numbers: one stream of the mulberry32 generator for each run."""
-
-    STRIDE, AHEAD = np.uint32(0x6D2B79F5), 128
-
-    def __init__(self, seeds: NDArray[np.integer]) -> None:
-        super().__init__(len(seeds), 0)
-        self._states = seeds.astype(np.uint32)
-        self._next = self._starts = self.AHEAD * np.arange(len(seeds))
-        self._left = 0
-
-    def uniform(self, wanted: NDArray[np.bool_] | None = None) -> Array:
-        if not self._left:
-            self._refill()
-        numbers = self._block.take(self._next)
-        self._next = self._next + (1 if wanted is None else wanted)
-        self._left -= 1
-        return numbers
-
-    def _refill(self) -> None:
-        self._states += self.STRIDE * (self._next - self._starts).astype(np.uint32)
-        z = self._states[:, None] + self.STRIDE * np.arange(1, self.AHEAD + 1, dtype=np.uint32)
-        z = (z ^ z >> 15) * (z | 1)
-        z ^= z + (z ^ z >> 7) * (z | 61)
-        self._block: Array = (z ^ z >> 14) / 2**32
-        self._next, self._left = self._starts, self.AHEAD
 
 
 class World(NamedTuple):

@@ -7,7 +7,7 @@ import numpy as np
 
 import core
 from core.checks import Array
-from widgets.act4._replay import Replay
+from widgets.demo.replay import Replay
 
 BUDGET, STARTS, SIDE = 30, 4, 33
 RULES = ("random", "EI", "EI × PF")

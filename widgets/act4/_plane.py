@@ -34,6 +34,7 @@ from widgets.plot import (
     round_up,
     vertical,
 )
+from widgets.slide_dice import mulberry32
 
 F1 = Axis("objective f₁ (lower is better)", 0, 10.9)
 F2 = Axis("objective f₂", 0, 8.3)
@@ -77,11 +78,6 @@ def gestures(places: list[str], numbers: list[str]) -> dict[str, Callable[[Any, 
     }
 
 
-def xy(pairs: Array) -> tuple[Array, Array]:
-    """The two coordinates of one point, or of each row, as a mark takes them."""
-    return pairs[..., 0], pairs[..., 1]
-
-
 def dominators(outcome: Pair, others: Pairs) -> list[int]:
     """The indices of the others that dominate this outcome."""
     return [i for i, other in enumerate(others) if not core.is_pareto([outcome, other])[0]]
@@ -104,10 +100,7 @@ def draw_outcomes(mean: Pair, sigma: float, count: int, seed: int) -> Array:
 @lru_cache(maxsize=8)
 def _standard_pairs(count: int, seed: int) -> Array:
     """Mulberry32 and Box-Muller, as on the slides, so that SLIDE_SEED gives their very draws."""
-    t = np.arange(1, 2 * count + 1, dtype=np.uint32) * np.uint32(0x6D2B79F5) + np.uint32(seed)
-    t = (t ^ t >> 15) * (t | 1)
-    t ^= t + (t ^ t >> 7) * (t | 61)
-    u, v = (((t ^ t >> 14) + 0.5) / 2**32).reshape(-1, 2).T
+    u, v = mulberry32(np.array([seed], dtype=np.uint32), 2 * count).reshape(-1, 2).T + 2**-33
     angle = 2 * np.pi * v
     return np.sqrt(-2 * np.log(u))[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
 

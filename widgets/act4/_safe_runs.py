@@ -8,7 +8,7 @@ import numpy as np
 import core
 from core.checks import Array
 from widgets.act4._constrained_runs import NOISE_SD, measure
-from widgets.act4._replay import Replay
+from widgets.demo.replay import Replay
 
 BUDGET = 15
 GRID = np.linspace(0, 1, 101)

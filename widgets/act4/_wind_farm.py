@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 import core
 from core.checks import Array
-from widgets.act4._replay import Replay
+from widgets.demo.replay import Replay
 
 HORIZON = 120
 YAWS = np.linspace(-40, 40, 41)

@@ -10,7 +10,6 @@ import core
 from widgets.act4 import _mobo_runs as runs
 from widgets.act4 import _plane as plane
 from widgets.act4._mobo_runs import BUDGET, CELLS, HIGH, LOW, RULES, STARTS
-from widgets.act4._plane import xy
 from widgets.demo import (
     Choice,
     Coordinates,
@@ -27,6 +26,7 @@ from widgets.demo import (
     number,
     set_xy,
 )
+from widgets.motifs import xy
 from widgets.plot import Axis, Panel, Scene, band, horizontal, image, line, method, points, polygon
 
 X1, X2 = Axis("input x₁", LOW, HIGH), Axis("input x₂", LOW, HIGH)

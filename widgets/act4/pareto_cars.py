@@ -8,7 +8,6 @@ import numpy as np
 import core
 from core.checks import Array
 from widgets.act4 import _plane as plane
-from widgets.act4._plane import xy
 from widgets.demo import (
     Coordinates,
     Demo,
@@ -23,6 +22,7 @@ from widgets.demo import (
     edit_points,
     number,
 )
+from widgets.motifs import xy
 from widgets.plot import Marks, Panel, Scene, boxes, line, points, text
 
 FUEL = replace(plane.F1, title="fuel per km (lower is better)")

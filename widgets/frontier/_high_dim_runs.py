@@ -12,7 +12,7 @@ from core.frontier.additive import additive_search
 from core.frontier.embedding import embedded_search, random_embedding
 from core.frontier.plain_bo import plain_search
 from core.frontier.trust_region import Rules, trust_region_search
-from widgets.act4._replay import Replay
+from widgets.demo.replay import Replay
 
 STARTS, BUDGET = 10, 100
 METHODS = ("random", "plain BO", "embedding", "additive", "trust region")

@@ -12,8 +12,8 @@ from core.checks import Array
 from core.frontier.feature_model import chunks
 from core.frontier.sparse import SparsePosterior, fit_sparse
 from core.frontier.update import extend
-from widgets.act4._bandit_runs import SlideDice
 from widgets.plot import Axis, Marks, points
+from widgets.slide_dice import SlideDice
 
 X, Y = Axis("input x", 0, 1), Axis("f(x)", -0.6, 2.2)
 GRID = X.grid(201)

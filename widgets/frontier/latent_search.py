@@ -7,7 +7,6 @@ from typing import Annotated
 import numpy as np
 
 from core.checks import Array
-from widgets.act4._plane import xy
 from widgets.demo import (
     Choice,
     Coordinates,
@@ -24,6 +23,7 @@ from widgets.demo import (
 )
 from widgets.frontier import _digit_space as latent
 from widgets.frontier._digit_space import BUDGET, CELLS, EPOCHS, STARTS, Space
+from widgets.motifs import xy
 from widgets.plot import Axis, Marks, Panel, Scene, image, method, points, staircase, text
 
 TICKS = ((-1, "−1"), (0, "0"), (1, "1"))

@@ -9,7 +9,6 @@ import numpy as np
 import core
 from core.checks import Array
 from core.frontier import tilted
-from widgets.act4._plane import xy
 from widgets.demo import (
     Button,
     Coordinates,
@@ -24,6 +23,7 @@ from widgets.demo import (
     edit_points,
     number,
 )
+from widgets.motifs import xy
 from widgets.plot import Axis, Marks, Panel, Scene, image, points
 
 TICKS = ((0, "0"), (0.5, "0.5"), (1, "1"))

@@ -10,7 +10,6 @@ import numpy as np
 import core
 from core.checks import Array
 from core.frontier.trust_region import Local, Rules, trust_box, trust_region_search
-from widgets.act4._replay import Replay
 from widgets.demo import (
     Button,
     Choice,
@@ -27,6 +26,7 @@ from widgets.demo import (
     set_x,
     set_xy,
 )
+from widgets.demo.replay import Replay
 from widgets.plot import Axis, Marks, Panel, Scene, boxes, horizontal, image, points, staircase
 
 BUDGET, SIDE = 60, 48

@@ -68,8 +68,8 @@ class Pool:
     def give_back(self, page: Page) -> None:
         """A page that was not sent in full is untouched, so the next reload can have it."""
         wanted = page.notebook in self.preheated and page.notebook not in self.spares
-        if wanted and not (page.look or page.error) and self.tabs.pop(page.id, None):
-            self.spares[page.notebook] = page
+        if wanted and not (page.look or page.error) and page.id in self.tabs:
+            self.spares[page.notebook] = self.tabs.pop(page.id).page
         else:
             self.release(page.id)
 

@@ -1,5 +1,6 @@
 """`bo-lecture present`: standalone Voilà, with a kernel kept warm for each notebook."""
 
+import asyncio
 import logging
 import signal
 import threading
@@ -67,9 +68,10 @@ def serve(notebooks: Path, host: str, port: int, open_browser: bool) -> None:
     server.initialize([])
     # As an exception, Ctrl-C could land halfway through the launch of a kernel, and orphan it.
     loop = IOLoop.current()
+    wake = asyncio.get_event_loop().call_soon_threadsafe
     leave = partial(loop.add_callback, server.leave)
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.asyncio_loop.call_soon_threadsafe(leave))
+        signal.signal(number, lambda *_: wake(leave))
 
     def announce() -> None:
         address = server.connection_url
