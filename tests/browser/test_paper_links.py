@@ -1,0 +1,26 @@
+"""That a paper on the research map leads to its demo, at the right step, under both servers."""
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.harness import DemoOnPage, Server, run_all_cells, write_notebook
+
+
+@pytest.mark.parametrize("command", ["present", "lab"])
+def test_a_paper_leads_to_its_demo(new_page, tmp_path, command):
+    prose = [nbformat.v4.new_markdown_cell("Words.\n\n" * 12) for _ in range(12)]
+    cells = "import widgets; widgets.research_map(step=2)", *prose, "widgets.learn_the_kernel()"
+    write_notebook(tmp_path / "probe.ipynb", *cells)
+    with Server(command, tmp_path, preheat_kernel=False) as server:
+        page = new_page(server.url("probe") + "?present" * (command == "present"))
+        if command == "lab":
+            run_all_cells(page)
+        target = page.locator(".demo-learn_the_kernel")
+        target.wait_for(state="attached")
+        papers = DemoOnPage(page, "research_map").ready()
+        papers.root.get_by_role("button", name="Spectral mixture").click()
+        papers.root.get_by_role("link", name="Run a small").click()
+        expect(target.locator(".demo-head")).to_contain_text("step 4 of", timeout=30_000)
+        expect(target).to_be_in_viewport(ratio=0.7)
+        page.goto("about:blank")
