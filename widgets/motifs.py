@@ -21,6 +21,11 @@ def xy(pairs: Array) -> tuple[Array, Array]:
     return pairs[..., 0], pairs[..., 1]
 
 
+def indexed(symbol: str, index: int) -> str:
+    """`indexed("f", 12)` is "f₁₂"."""
+    return symbol + str(index).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
 def belief(
     x: ArrayLike, prediction: core.Prediction, *, of: str = "f", labelled: bool = True
 ) -> Marks:
