@@ -10,7 +10,7 @@ import core
 from core.checks import Array
 from core.solvers import gradient_ascent
 from widgets.demo import Choice, Pairs, Readout, number
-from widgets.plot import Axis, Marks, Panel, image, points
+from widgets.plot import Axis, Marks, Panel, horizontal, image, points
 
 X1, X2 = Axis("input x₁", 0, 1), Axis("input x₂", 0, 1)
 BOX = (X1.limits, X2.limits)
@@ -105,12 +105,18 @@ class Surface(Acquisition):
         legend = f"EI from 0 to {number(self.top, self.digits)}, √ scale"
         return image(shade, (0, 1), "acquisition", name="√(EI / largest EI)", legend=legend)
 
-    def ring(self, label: str = "largest EI", color: str = "truth") -> Marks:
+    def ring(self, label: str = "largest EI") -> Marks:
+        """In ink: amber would vanish into the map, and green is the hidden f."""
         x1, x2, _ = self.peaks[0]
-        return points(x1, x2, color, size=13, hollow=True, label=label, name="largest EI")
+        return points(x1, x2, size=13, hollow=True, label=label, name="largest EI")
 
-    def panel(self, marks: Marks, *, click: str = "", drag: str = "") -> Panel:
-        return Panel("map", X1, X2, [self.heat_map, marks], click=click, drag=drag, square=True)
+    def top_line(self, across: Axis, label: str = "largest EI", at: float = 0.9) -> Marks:
+        return horizontal(
+            self.top, across, "data", width=1, dash="dashed", label=label, label_at=at
+        )
+
+    def panel(self, marks: Marks, *, click: str = "") -> Panel:
+        return Panel("map", X1, X2, [self.heat_map, marks], click=click, square=True)
 
     def standing(self, best: float | None) -> dict[str, Readout]:
         share = None if best is None else 100 * best / self.top

@@ -8,18 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import core
-from core import normal
 from core.checks import Array
 from widgets import motifs
 from widgets.demo import Coordinates, Slider, State, Toggle
-from widgets.plot import Axis, Marks, horizontal, line, points, polygon
+from widgets.plot import Axis, Marks, horizontal, points
 
 X, Y = Axis("input x", 0, 1), Axis("f(x)", 0, 2)
 GRID = X.grid(301)
 SLIDE_X = (0.05, 0.15, 0.2, 0.65, 0.92)
 AMPLITUDE, NOISE_SD = 0.42, 0.02
 MEAN_WITHOUT_DATA = 0.8
-BELL = np.linspace(-4, 4, 81)  # in sds
 
 
 @dataclass(frozen=True)
@@ -57,10 +55,10 @@ def _fit(x: tuple[float, ...], length_scale: float) -> Fit:
     return Fit(posterior, posterior.predict(GRID), float(y.max()) if x else level)
 
 
-def posterior_marks(s: Measured) -> Marks:
+def posterior_marks(s: Measured, best: str = "best so far f⁺") -> Marks:
     """The belief, the truth, the incumbent, and measurements that slide along the truth."""
     now = fit(s)
-    bar = "best so far f⁺" if s.measured else "prior mean, as f⁺"
+    bar = best if s.measured else "prior mean, as f⁺"
     return [
         motifs.belief(GRID, now.belief),
         motifs.truth(GRID, hidden(GRID), label="truth", label_at=0.8, side="below")
@@ -69,19 +67,6 @@ def posterior_marks(s: Measured) -> Marks:
         horizontal(now.incumbent, X, "context", label=bar, label_at=0.08),
         points(s.measured, now.posterior.y, name="measured", drag="measured", remove="measured"),
     ]
-
-
-def sideways(x: float, mean: float, sd: float, over: float | None, width: float) -> Marks:
-    """A Gaussian stood on its side at x, `width` wide at its peak, and shaded above `over`."""
-
-    def outline(t: Array) -> tuple[Array, Array]:
-        return x + width * normal.density(t) / normal.density(0), mean + sd * t
-
-    edge = line(*outline(BELL), "belief", name="density, scaled to its peak")
-    if over is None:
-        return edge
-    across, up = outline(np.maximum(BELL, min((over - mean) / sd, BELL[-1])))
-    return polygon([x, *across, x], [up[0], *up, up[-1]], "acquisition", fill=0.55), edge
 
 
 def inwards(x: float) -> float:

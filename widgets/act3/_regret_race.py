@@ -17,12 +17,7 @@ from widgets.act3._regret_state import (
     Regrets,
     racing,
 )
-from widgets.demo import (
-    Readout,
-    View,
-    counted,
-    number,
-)
+from widgets.demo import Readout, View, counted, number
 from widgets.plot import (
     Axis,
     Marks,

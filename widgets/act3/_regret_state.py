@@ -5,21 +5,12 @@ from typing import Annotated
 
 import numpy as np
 
+import core
+from core.checks import Array
 from widgets.act3 import _regret_runs as runs
 from widgets.act3._regret_runs import BUDGET
-from widgets.demo import (
-    Choice,
-    Coordinates,
-    Function,
-    OwnFunction,
-    Result,
-    Slider,
-    State,
-    Toggle,
-)
-from widgets.plot import (
-    Axis,
-)
+from widgets.demo import Choice, Coordinates, Function, OwnFunction, Result, Slider, State, Toggle
+from widgets.plot import Axis
 
 RULES, YOURS = list(runs.RULES), "your rule"
 RACE, SPREAD, HAND_OVER = 7, 8, 9  # the steps that need many functions
@@ -63,6 +54,14 @@ class Regrets(State):
     def shown(self) -> str:
         """The rule in the pictures of one run."""
         return YOURS if self.my_rule and self.mine else self.rule
+
+    @property
+    def scored_run(self) -> tuple[list[core.Round[runs.Fit]], Array]:
+        return runs.scored_run(self.player(self.shown), self.function, self.noise_sd, self.picks)
+
+    @property
+    def now(self) -> core.Round[runs.Fit]:
+        return self.scored_run[0][self.spent]
 
     def player(self, name: str) -> str | OwnFunction:
         return self.my_rule if self.my_rule and name == YOURS else name

@@ -26,7 +26,7 @@ from widgets.demo import (
     number,
     set_xy,
 )
-from widgets.plot import Axis, Panel, Scene, horizontal, line, method, points, staircase
+from widgets.plot import Axis, Panel, Scene, line, method, points, staircase
 
 SLIDE_GENERATIONS, MOST = 9, 30
 RULES = ("rank-μ only", "full CMA-ES")
@@ -78,7 +78,7 @@ def view(s: Strategy) -> View:
     corners = np.append(np.flatnonzero(np.diff(record, prepend=-1)), len(values) - 1)
     latest = count[-s.population :]
     progress = [
-        horizontal(ei.top, spent, "truth", dash="dashed", label="largest EI", label_at=0.1),
+        ei.top_line(spent, at=0.1),
         points(count, values, "context", size=2.5, opacity=0.5, legend="a sample"),
         staircase(count[corners], record[corners], COLOR, width=2.6, legend="best so far"),
         points(latest[now.kept], now.scored[now.kept], size=3.5, legend="kept this time"),
@@ -91,10 +91,11 @@ def view(s: Strategy) -> View:
         "longest sd": Readout(widths[1], 3, COLOR),
         **ei.standing(values.max()),
     }
+    old, new = (number(width, 3) for width in widths)
+    change = f"stays at {new}" if old == new else f"goes from {old} to {new}"
     words = (
         f"The dashed Gaussian gave {s.population} samples. Refitting to the best {len(now.kept)}, "
-        f"drawn solid, gives the pink one: its longest sd goes from {number(widths[0], 3)} to "
-        f"{number(widths[1], 3)}."
+        f"the filled dots, gives the pink one: its longest sd {change}."
     )
     if ended:
         there = np.linalg.norm(best - ei.peaks[0, :2]) < ON_PEAK

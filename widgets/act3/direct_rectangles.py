@@ -10,7 +10,7 @@ import numpy as np
 from core.solvers import Partition, direct
 from widgets.act3 import _ei_square as square
 from widgets.demo import Demo, Readout, Slider, State, Step, Toggle, View, number
-from widgets.plot import Axis, Marks, Panel, Scene, boxes, horizontal, line, method, points
+from widgets.plot import Axis, Marks, Panel, Scene, boxes, line, method, points
 
 SLIDE_ITERATIONS, MOST = 10, 30
 COLOR = method("DIRECT")["color"]
@@ -53,7 +53,7 @@ def view(s: Division) -> View:
     edge = np.geomspace(now.sizes[chosen[0]], now.sizes[chosen[-1]], 80)
     edge = np.union1d(edge, now.sizes[chosen])
     hull = [
-        horizontal(ei.top, size, "truth", dash="dashed", label="largest EI"),
+        ei.top_line(size),
         points(now.sizes, now.values, "context", size=3.5, opacity=0.7, legend="a box"),
         line(edge, np.interp(edge, now.sizes[chosen], now.values[chosen]), **method("DIRECT")),
         points(now.sizes[chosen], now.values[chosen], COLOR, size=6.5, legend="to be divided next"),
@@ -82,12 +82,20 @@ def view(s: Division) -> View:
         level = bound - s.K * along
         seen = (level > ei.axis.low) & (level < ei.axis.high)
         hull += [
-            line(along[seen], level[seen], "chosen", width=1.6, label="equal bound", side="right"),
+            line(
+                along[seen],
+                level[seen],
+                "chosen",
+                width=1.6,
+                label="equal bound",
+                label_at=0.65,
+                side="right",
+            ),
             points(now.sizes[winner], now.values[winner], "chosen", size=10, hollow=True),
         ]
         readouts["highest bound"] = Readout(bound, 4, "chosen")
         words = (
-            f"If no slope exceeded K = {s.K:.3g}, the red box could hold the most: EI + K r = "
+            f"If no slope exceeded K = {s.K:.3g}, the red box could hold the most: EI + Kr = "
             f"{number(bound, 3)}. A small K favours good boxes and a large K big ones. DIRECT "
             "does not know K, so it divides the winners for all K at once."
         )

@@ -8,17 +8,8 @@ import numpy as np
 import core
 from core.checks import Array
 from core.score_parts import Slices, belief_density, improvement_slices
-from widgets.act3._five_points import (
-    BELL,
-    GRID,
-    Measured,
-    X,
-    Y,
-    fit,
-    inwards,
-    posterior_marks,
-    sideways,
-)
+from widgets.act3._bells import BELL, sideways
+from widgets.act3._five_points import GRID, Measured, X, Y, fit, inwards, posterior_marks
 from widgets.demo import (
     Button,
     Demo,
@@ -122,7 +113,7 @@ def view(s: Sum) -> View:
     belief = [
         vertical(x, Y, "chosen", dash="dashed", label="candidate", label_at=0.05, drag="candidate"),
         boxes(x, x + widths, slices.edges[:n], slices.edges[1 : n + 1], "acquisition", fill=0.55),
-        sideways(x, mean, sd, None, inwards(x)),
+        sideways(x, mean, sd, inwards(x), None),
         posterior_marks(s),
     ]
     score = [
@@ -130,7 +121,7 @@ def view(s: Sum) -> View:
         line(x, [0, total], "chosen", width=3),
         points(x, exact, "chosen", size=7, hollow=True, name="EI here", drag="candidate"),
         points(x, total, "chosen", size=5, name="the sum"),
-        text(x, max(total / 3, 0.15 * ei.high), "sum", "chosen", side="right"),
+        text(x, max(total, 0.12 * ei.high), "sum", "chosen", side="right", gap=14),
     ]
     panels = [
         Panel("belief", X.untitled(), Y, belief, title="One input, one Gaussian", drag="candidate"),

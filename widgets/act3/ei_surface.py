@@ -71,7 +71,7 @@ def view(s: Cut) -> View:
     }
     if s.truth:
         heat_map, top = hidden_map()
-        marks = [heat_map, data, ei.ring(color="data")]
+        marks = [heat_map, data, ei.ring()]
         panels.append(Panel("truth", X1, square.X2, marks, click="added", square=True))
         there = square.hidden(largest[None])[0]
         readouts["f at the ring"] = Readout(there, color="truth")
@@ -85,7 +85,7 @@ def view(s: Cut) -> View:
         marks = [
             band(ALONG, 0, profile, "acquisition", fill=0.25),
             line(ALONG, profile, "acquisition", name="EI"),
-            horizontal(ei.top, X1, "truth", dash="dashed", label="largest EI anywhere"),
+            ei.top_line(X1, "largest EI anywhere"),
         ]
         title = f"EI along the slice x₂ = {number(s.x2)}"
         panels.append(Panel("slice", X1, ei.axis, marks, title=title))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from string import ascii_uppercase
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -24,11 +25,11 @@ from widgets.demo import (
     edit_points,
     set_x,
 )
-from widgets.plot import Axis, Marks, Panel, Scene, horizontal, line, method, points, text, vertical
+from widgets.plot import Axis, Marks, Panel, Scene, line, method, points, text, vertical
 
 SLIDE_STARTS = ((0.25, 0.58), (0.92, 0.75), (0.58, 0.25), (0.92, 0.08), (0.42, 0.92), (0.42, 0.42))
 LAST = 20  # at this end of the slider, every climb runs to its finish
-STEPS = Axis("steps uphill", 0, LAST + 1.5)
+STEPS = Axis("steps uphill", 0, LAST + 4.9)  # with room for the letters
 COLOR = method("gradient ascent")["color"]
 NEAR = 0.99  # of the largest EI
 
@@ -60,6 +61,18 @@ def climb(length_scale: float, start: Pair) -> Trail:
     return Trail(np.array(x), np.array(values), spent)
 
 
+def end_letters(x: int, heights: list[float], top: float) -> Marks:
+    """Curves that end close together share a label, highest first. Of many, only the best."""
+    order = np.argsort(np.negative(heights), kind="stable")
+    groups: list[list[int]] = []
+    for i in order if len(order) <= 8 else order[:1]:
+        if not groups or heights[groups[-1][0]] - heights[i] > 0.09 * top:
+            groups.append([])
+        groups[-1].append(i)
+    labels = [(np.take(heights, g).mean(), " ".join(ascii_uppercase[i] for i in g)) for g in groups]
+    return [text(x, y, letters, COLOR, side="right", gap=8) for y, letters in labels]
+
+
 def view(s: Climbs) -> View:
     ei, whole = square.surface(s.length_scale), [climb(s.length_scale, x) for x in s.starts]
     shown = [Trail(*(part[: s.taken + 1] for part in t)) if s.taken < LAST else t for t in whole]
@@ -69,7 +82,7 @@ def view(s: Climbs) -> View:
     on_map: list[Marks] = []
     curves: list[Marks] = []
     for i, (now, trail) in enumerate(zip(shown, whole, strict=True)):
-        letter, color = chr(ord("A") + i), COLOR if len(trail.x) > 1 else "context"
+        letter, color = ascii_uppercase[i], COLOR if len(trail.x) > 1 else "context"
         heights = now.values[np.arange(s.taken + 1).clip(max=len(now.x) - 1)]
         on_map += [
             line(now.x[:, 0], now.x[:, 1], color, width=2),
@@ -83,33 +96,38 @@ def view(s: Climbs) -> View:
                 gap=9,
             ),
         ]
-        # Letters on many curves at one height would only hide each other.
-        label = letter if s.taken and (len(shown) <= 8 or now is best) else ""
         curves += [
             line(np.arange(s.taken + 1), heights, color, name=letter),
-            points(s.taken, heights[-1], color, size=3.5, label=label, side="right"),
+            points(s.taken, heights[-1], color, size=3.5),
         ]
     starts = np.reshape(s.starts, (-1, 2)).T
     on_map += [
         points(starts[0], starts[1], COLOR, size=5, name="start", drag="starts", remove="starts"),
-        [points(t.x[0, 0], t.x[0, 1], "context", size=5) for t in whole if len(t.x) == 1],
+        [
+            points(t.x[0, 0], t.x[0, 1], "context", size=5, shape="square")
+            for t in whole
+            if len(t.x) == 1
+        ],
         ei.ring(),
         square.star(best.x[-1]) if best and not rising else None,
     ]
     guides = [
-        horizontal(ei.top, STEPS, "truth", dash="dashed", label="largest EI", label_at=0.1),
+        ei.top_line(STEPS, at=0.1),
         vertical(s.taken, ei.axis, "context", dash="dotted", drag="taken"),
     ]
-    progress = Panel("climb", STEPS, ei.axis, [guides, curves], title="Each climb", drag="taken")
+    letters = end_letters(s.taken, [t.values[-1] for t in shown], ei.top) if s.taken else None
+    progress = Panel(
+        "climb", STEPS, ei.axis, [guides, curves, letters], title="Each climb", drag="taken"
+    )
     at_top = sum(t.values[-1] >= NEAR * ei.top for t in shown)
     readouts = {
         "starts": Readout(len(shown), 0),
         "rising": Readout(rising, 0, COLOR),
-        "at the top": Readout(at_top, 0, "truth"),
+        "at the top": Readout(at_top, 0),
         "evaluations": Readout(sum(t.spent[-1] for t in shown), 0),
         **ei.standing(best.values[-1] if best else None),
     }
-    never = f" The gradient is no help to {stuck} of them, drawn in grey." if stuck else ""
+    never = f" The gradient is no help to {stuck} of them (grey square)." if stuck else ""
     if best is None:
         words = "With no start there is nothing to climb. Click the map to add one."
     elif rising:

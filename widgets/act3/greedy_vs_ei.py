@@ -1,36 +1,21 @@
 """Chasing the fit's peak gets stuck. Expected improvement, on the same budget, mostly does not."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Annotated, Any
-
 import numpy as np
 
 import core
+from core.checks import Array
 from widgets import motifs
 from widgets.act3 import _greedy_runs as runs
+from widgets.act3._greedy_race import race, run_race
 from widgets.act3._greedy_runs import BUDGET, GRID, RULES, landscape
-from widgets.demo import (
-    Coordinates,
-    Demo,
-    Gesture,
-    Readout,
-    Result,
-    Slider,
-    State,
-    Step,
-    View,
-    counted,
-    edit_points,
-    number,
-    set_x,
-)
+from widgets.act3._greedy_state import BESIDE, DRAWN, NEAR_TOP, QUERIES, RACE, RANDOM_Y, Trap, X
+from widgets.act3._picks import edit_picks
+from widgets.demo import Demo, Readout, Step, View, counted, edit_points, number, set_x
 from widgets.plot import (
     Axis,
     Marks,
     Panel,
     Scene,
-    band,
     boxes,
     horizontal,
     line,
@@ -39,33 +24,6 @@ from widgets.plot import (
     staircase,
     text,
 )
-
-X = Axis("input x", 0, 10)
-RANDOM_Y = Axis("f(x)", -3.5, 3.5)
-QUERIES = Axis("queries spent", 0, BUDGET)
-DRAWN = slice(None, None, 4)  # the rules search a finer grid than a screen needs
-BESIDE, RACE = 5, 9  # the steps at which EI joins in, and the race begins
-NEAR_TOP = 0.05
-
-
-def single(s: "Trap") -> bool:
-    return s.step < RACE
-
-
-def racing(s: "Trap") -> bool:
-    return s.step == RACE
-
-
-@dataclass(frozen=True)
-class Trap(State):
-    spent: Annotated[int, Slider("queries spent", 0, BUDGET, whole=True, when=single)] = 0
-    function: Annotated[int, Slider("hidden function", 0, 99, whole=True, when=single)] = 0
-    functions: Annotated[int, Slider("random functions", 10, 1000, whole=True, when=racing)] = 200
-    seed: Annotated[int, Slider("seed", 0, 99, whole=True, when=racing)] = 0
-    length_scale: Annotated[float, Slider("the fit's length scale ℓ", 0.2, 5, log=True)] = 1.3
-    start: Annotated[tuple[float, ...], Coordinates(X.limits, most=30)] = runs.SLIDE_START
-    picks: Annotated[tuple[float, ...], Coordinates(X.limits, most=BUDGET)] = ()
-    race: Annotated[tuple[Any, ...], Result(of=["seed", "length_scale"])] = ()
 
 
 def run(s: Trap, rule: str) -> runs.Run:
@@ -188,85 +146,8 @@ def beside(s: Trap) -> View:
     return View(Scene(panels, widths=(4, 4, 3)), words, readouts)
 
 
-def race_seed(s: Trap, index: int) -> int:
-    return 1000 * (s.seed + 1) + index
-
-
-def contest_panel(s: Trap, index: int) -> Panel:
-    """Where each rule looked on one of the race's functions."""
-    seed = race_seed(s, index)
-    greedy, ei = (rounds[-1] for rounds in runs.contest(seed, s.length_scale).values())
-    colors = [method(rule)["color"] for rule in RULES]
-    marks = [
-        motifs.truth(GRID[DRAWN], landscape(seed)[DRAWN]),
-        points(ei.x[:3], ei.y[:3], "context", legend="given"),
-        points(
-            greedy.x[3:],
-            greedy.y[3:],
-            colors[0],
-            size=6,
-            shape="square",
-            hollow=True,
-            legend="greedy",
-        ),
-        points(ei.x[3:], ei.y[3:], colors[1], legend="EI"),
-    ]
-    return Panel("latest", X, RANDOM_Y, marks, title=f"Function {index + 1}")
-
-
-def race(s: Trap) -> View:
-    done = min(len(s.race), s.functions)
-    gaps = np.reshape(s.race[:done], (done, 2, BUDGET + 1))
-    queries, final = np.arange(BUDGET + 1), gaps[:, :, -1]
-    curves: list[Marks] = []
-    for i, rule in enumerate(RULES if done else ()):
-        look = method(rule)
-        low, high = np.percentile(gaps[:, i], [25, 75], axis=0)
-        curves += [
-            band(queries, low, high, look["color"], fill=0.13),
-            line(queries, gaps[:, i].mean(axis=0), **look, width=3, label=rule),
-        ]
-    lead = final[:, 0] - final[:, 1]
-    shortfall = Axis("shortfall from the true optimum", 0, 1.4)
-    panels = [
-        contest_panel(s, max(done - 1, 0)),
-        Panel("mean", QUERIES, shortfall, curves, title="Mean, and middle half of the runs"),
-    ]
-    wins, losses = int((lead > NEAR_TOP).sum()), int((lead < -NEAR_TOP).sum())
-    readouts = {"functions": Readout(done, 0)}
-    for i, rule in enumerate(RULES):
-        mean = final[:, i].mean() if done else None
-        readouts[f"mean shortfall, {rule}"] = Readout(mean, color=method(rule)["color"])
-    readouts |= {"EI ahead": Readout(wins, 0), "greedy ahead": Readout(losses, 0)}
-    words = (
-        f"On {counted(done, 'function')} drawn from a GP with ℓ = {runs.SLIDE_LENGTH_SCALE}, each "
-        f"with three random samples to start, EI ends ahead on {wins} and greedy on {losses}. On "
-        f"{done - wins - losses} they end within {NEAR_TOP} of each other."
-    )
-    progress = done / s.functions if done < s.functions else None
-    return View(Scene(panels), words, readouts, progress)
-
-
-def run_race(s: Trap) -> Iterator[Trap]:
-    while racing(s) and len(s.race) < s.functions:
-        gaps = runs.shortfalls(race_seed(s, len(s.race)), s.length_scale)
-        s = s.but(race=(*s.race, tuple(gaps.ravel())))
-        yield s
-
-
-def bought(s: Trap) -> list[float]:
-    return list(run(s, "greedy")[s.spent].x[len(s.start) :])
-
-
-def buy(s: Trap, at: Gesture) -> Trap:
-    if s.spent == BUDGET:
-        raise ValueError(f"All {BUDGET} queries are spent. Undo one, or reset.")
-    return s.near(picks=[*bought(s), round(at.x, 2)], spent=s.spent + 1)
-
-
-def give_back(s: Trap, at: Gesture) -> Trap:
-    kept = [x for i, x in enumerate(bought(s)) if i != at.point]
-    return s.but(picks=kept, spent=len(kept))
+def bought(s: Trap) -> Array:
+    return run(s, "greedy")[s.spent].x[len(s.start) :]
 
 
 FOLLOW = "Click the red ring to measure at the fit's peak, or click anywhere to measure there."
@@ -291,8 +172,7 @@ greedy_vs_ei = Demo(
         "Many functions": {"step": RACE},
     },
     gestures={
-        "buy": buy,
-        "picks": give_back,
+        **dict.fromkeys(["buy", "picks"], edit_picks(bought, GRID, BUDGET)),
         "start": edit_points("start"),
         "spent": set_x("spent"),
     },

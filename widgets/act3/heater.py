@@ -66,10 +66,11 @@ def updated(belief: core.Prediction, i: int, result: float, noise_sd: float) -> 
     return core.Prediction(mean, sd)
 
 
-def belief_marks(s: Heater, u: Array, belief: core.Prediction) -> Marks:
+def belief_marks(s: Heater, u: Array, belief: core.Prediction, before: core.Prediction) -> Marks:
     (mean, sd), ucb = belief, core.upper_confidence_bound(*belief, s.kappa)
+    clear = np.max([ucb, mean + sd, before.mean + before.sd], axis=0)  # of every box and arrow
     marks = [
-        boxes(u - HALF, u + HALF, mean - sd, mean + sd, "belief", width=1, legend="μ ± σ"),
+        boxes(u - HALF, u + HALF, mean - sd, mean + sd, "belief", width=1, legend="μ ± σ of f"),
         line(u[:, None] + [-HALF, HALF], mean[:, None], "belief", width=3, name="mean"),
     ]
     for i, name in enumerate(NAMES):
@@ -83,7 +84,7 @@ def belief_marks(s: Heater, u: Array, belief: core.Prediction) -> Marks:
                 arrow((u[i], mean[i]), (u[i], ucb[i]), color, width=2.5)
                 if ucb[i] - mean[i] > 0.04
                 else None,
-                text(u[i], min(max(ucb[i], mean[i] + sd[i]), -1.25), words, color, side="above"),
+                text(u[i], min(clear[i], -1.25), words, color, side="above"),
             ]
     return marks, points(u, mean, "belief", drag="" if s.stage == "update" else "belief")
 
@@ -109,10 +110,11 @@ def lines_panel(s: Heater, belief: core.Prediction, crossover: float | None) -> 
         ]
     else:
         marks += [
-            points(0, mean, "acquisition", size=6, label=f"{name} starts at its μ", side="right")
+            points(0, mean, "acquisition", size=6, label=f"{name}'s μ", side="right")
             for name, mean in zip(NAMES, belief.mean, strict=True)
         ]
-    return Panel("lines", KAPPA, UCB, marks, title="Each line's slope is its σ", drag="kappa")
+    title = "Each line's slope is its σ" if s.reached("add the bonus") else "At κ = 0, UCB is μ"
+    return Panel("lines", KAPPA, UCB, marks, title=title, drag="kappa")
 
 
 def view(s: Heater) -> View:
@@ -123,11 +125,11 @@ def view(s: Heater) -> View:
     now = updated(before, i, result, s.noise_sd) if s.stage == "update" else before
     ucb, crossover = core.upper_confidence_bound(*now, s.kappa), ucb_crossover(*now)
 
-    marks = [belief_marks(s, u, now)]
+    marks = [belief_marks(s, u, now, before)]
     if s.stage == "update":
         sides, ends = (u[i] - HALF, u[i] + HALF), (mean[i] - before.sd[i], mean[i] + before.sd[i])
-        marks.insert(0, boxes(*sides, *ends, "context", fill=0.05, width=1, dash="dotted"))
-        marks.append(text(sides[1], ends[1], "before", "context", side="right"))
+        old = boxes(*sides, *ends, "context", fill=0.05, width=1, dash="dotted", legend="before")
+        marks.insert(0, old)
     if s.reached("measure"):
         grid = U.grid(101)
         best = grid[hidden(grid).argmax()]

@@ -7,17 +7,8 @@ import numpy as np
 
 import core
 from core import normal
-from widgets.act3._five_points import (
-    BELL,
-    GRID,
-    Measured,
-    X,
-    Y,
-    fit,
-    inwards,
-    posterior_marks,
-    sideways,
-)
+from widgets.act3._bells import BELL, sideways
+from widgets.act3._five_points import GRID, Measured, X, Y, fit, inwards, posterior_marks
 from widgets.demo import (
     Button,
     Demo,
@@ -31,6 +22,7 @@ from widgets.demo import (
     set_x,
 )
 from widgets.plot import Axis, Panel, Scene, band, line, points, text, vertical
+from widgets.plot.theme import Dash
 
 PI = Axis("PI(x)", 0, 1, ticks=((0, "0"), (0.5, "0.5"), (1, "1")))
 SDS = Axis("sds above the mean, (f − μ) / σ", -3.9, 3.9)
@@ -43,12 +35,16 @@ class Area(Measured):
     margin: Annotated[float, Slider("margin ξ", 0, 0.5)] = 0.0
     shaded: Annotated[bool, Toggle("shade the area")] = False
 
+    @property
+    def bar_name(self) -> str:
+        return "f⁺ + ξ" if self.margin else "f⁺"
+
 
 def tail_panel(s: Area, z: float, chance: float) -> Panel:
     """In sds every belief is the same bell, and only the bar moves."""
     cut = float(np.clip(-z, *SDS.limits))
     tail = np.maximum(BELL, cut)
-    bar = "f⁺ + ξ" if s.margin else "f⁺"
+    dash: Dash = "dotted" if s.margin else "solid"
     shading = [
         band(tail, 0, normal.density(tail), "acquisition", fill=0.55, name="improvement"),
         text(max(cut, 1.1), 0.27, f"area {number(chance, 3)}", "acquisition", side="right"),
@@ -56,7 +52,9 @@ def tail_panel(s: Area, z: float, chance: float) -> Panel:
     marks = [
         shading if s.shaded else None,
         line(BELL, normal.density(BELL), "belief", name="density"),
-        vertical(cut, DENSITY, "context", label=bar, label_at=0.95) if cut == -z else None,
+        vertical(cut, DENSITY, "context", dash=dash, label=s.bar_name, label_at=0.95)
+        if cut == -z
+        else None,
     ]
     return Panel("tail", SDS, DENSITY, marks, title=f"The belief at x = {number(s.candidate, 3)}")
 
@@ -72,11 +70,11 @@ def view(s: Area) -> View:
 
     belief = [
         vertical(x, Y, "chosen", dash="dashed", label="candidate", label_at=0.05, drag="candidate"),
-        sideways(x, mean, sd, bar if s.shaded else None, inwards(x)),
+        sideways(x, mean, sd, inwards(x), (bar, np.inf) if s.shaded else None),
         line(X.grid(17), bar, "context", width=1.5, dash="dotted", label="f⁺ + ξ")
         if s.margin
         else None,
-        posterior_marks(s),
+        posterior_marks(s, "f⁺") if s.margin else posterior_marks(s),
     ]
     score = [
         vertical(x, PI, "chosen", dash="dashed"),
@@ -98,9 +96,8 @@ def view(s: Area) -> View:
         "z": Readout(z),
         "PI": Readout(chance, color="acquisition"),
     }
-    name = "f⁺ + ξ" if s.margin else "f⁺"
     words = (
-        f"The mean is {number(abs(z))} sds {'above' if z >= 0 else 'below'} {name}, so "
+        f"The mean is {number(abs(z))} sds {'above' if z >= 0 else 'below'} {s.bar_name}, so "
         f"{100 * chance:.0f}% of the belief clears it. "
     )
     if s.shaded and chance > 0.005:

@@ -11,6 +11,7 @@ from numpy.polynomial import Polynomial
 import core
 from core.checks import Array
 from widgets import motifs
+from widgets.act3._picks import one_more
 from widgets.demo import (
     Button,
     Coordinates,
@@ -168,9 +169,7 @@ def view(s: Loop) -> View:
 
 
 def follow(s: Loop) -> Loop:
-    if s.spent == MOST:
-        raise ValueError(f"All {MOST} queries are spent. Undo one, or reset.")
-    return s.but(picks=s.picks[: s.spent - 1], spent=s.spent + 1)
+    return s.but(picks=s.picks[: s.spent - 1], spent=one_more(s.spent, MOST))
 
 
 def buy(s: Loop, at: Gesture) -> Loop:

@@ -26,8 +26,8 @@ from widgets.demo import (
 from widgets.plot import Axis, Marks, Panel, Scene, band, line, method, points, round_up
 
 Y = Axis("f(x)", 0, 2.2)
-# Each rule's flag has a height of its own, since two rules often agree.
 YOURS = "your rule"
+# Each rule's flag has a height of its own, since two rules often agree.
 FLAGS = {"PI": 1.78, "EI": 1.94, "UCB": 2.1, YOURS: 1.62}
 
 
@@ -109,7 +109,7 @@ def view(s: Rules) -> View:
         readouts[f"f at {rule}"] = Readout(hidden(x) if s.truth else None, color="truth")
     readouts["true max"] = Readout(hidden(GRID).max() if s.truth else None, color="truth")
     belief = Panel(
-        "belief", X, Y, [flags, posterior_marks(s)], title="One belief", click="measured"
+        "belief", X, Y, [flags, posterior_marks(s, "f⁺")], title="One belief", click="measured"
     )
     scene = Scene(
         [belief, *strips],

@@ -1,22 +1,18 @@
 """A safe small gain or a risky large one: four rules vote on two beliefs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
 
 import core
 from core.checks import Array
-from widgets.act3._five_points import sideways
+from widgets.act3._bells import BARS, COLUMNS, NAMES, WIDTH, bells, handles, score_bars, verdict
 from widgets.demo import Demo, Gesture, Readout, Slider, State, Step, View, number, set_y
-from widgets.plot import Axis, Marks, Panel, Scene, bars, horizontal, line, method, points, text
+from widgets.plot import Axis, Marks, Panel, Scene, horizontal, method, text
 
-NAMES = "AB"
-COLUMNS = Axis("candidate", -0.35, 1.85, ticks=((0, "A"), (1, "B")))
-BARS = Axis("candidate", -0.6, 1.6, ticks=COLUMNS.ticks)
 Y = Axis("f", -0.4, 2.7)
 MEANS, SDS = (0.5, 1.5), (0.01, 0.6)
-WIDTH = 0.55
 # Each rule's score, and the top of its axis.
 SCORES = {"greedy": ("mean", 2.0), "PI": ("PI", 1.0), "EI": ("EI", 0.4), "UCB": ("UCB", 3.0)}
 
@@ -46,44 +42,29 @@ def scores(s: Pairing) -> dict[str, Array]:
     }
 
 
-def vote(score: Array) -> str:
-    """The winner's name, or nothing for a tie."""
-    return "" if np.isclose(score[0], score[1], rtol=1e-12, atol=0) else NAMES[score.argmax()]
-
-
 def ballot(rule: str, score: Array) -> Panel:
-    (name, top), color, winner = SCORES[rule], method(rule)["color"], vote(score)
+    (name, top), color = SCORES[rule], method(rule)["color"]
     # Headroom for the number over a full bar. A taller bar stops at the top.
     axis = Axis(name, 0, 1.3 * top, ticks=tuple((v, f"{v:g}") for v in (0, top / 2, top)))
     marks = [
-        [
-            bars(i, value, color, fill=0.55 if NAMES[i] == winner else 0.12, width=1.2),
-            text(i, min(value, top), number(value, 3), side="above"),
-        ]
-        for i, value in enumerate(score)
+        score_bars(score, color),
+        [text(i, min(value, top), number(value, 3), side="above") for i, value in enumerate(score)],
     ]
-    title = f"{rule} picks {winner}" if winner else f"{rule} ties"
-    return Panel(rule, BARS, axis, marks, title=title, title_color=color)
+    across = replace(BARS, title=" ")  # a title here would run into the next panel's
+    return Panel(rule, across, axis, marks, title=f"{rule} {verdict(score)}", title_color=color)
 
 
 def belief_panel(s: Pairing) -> Panel:
-    (mean, sd), bar, at = s.belief, s.incumbent + s.margin, np.arange(2)
+    (mean, sd), bar = s.belief, s.incumbent + s.margin
     marks: list[Marks] = [
-        [
-            line(i, Y.limits, "context", width=1, opacity=0.5),
-            sideways(i, mean[i], sd[i], bar, WIDTH),
-            text(i + WIDTH, mean[i], "μ", "belief", side="right", gap=13),
-            text(i, mean[i] + 2 * sd[i], "μ + 2σ", "belief", side="left", gap=13),
-        ]
-        for i in range(2)
-    ]
-    marks += [
+        bells(s.belief, Y, (bar, np.inf), "acquisition"),
+        [text(i + WIDTH, mean[i], "μ", "belief", side="right", gap=13) for i in range(2)],
+        [text(i, mean[i] + 2 * sd[i], "μ + 2σ", "belief", side="left", gap=13) for i in range(2)],
         horizontal(s.incumbent, COLUMNS, "context", label="f⁺", label_at=0, side="below", drag="f"),
         horizontal(bar, COLUMNS, "context", dash="dotted", label="f⁺ + ξ", label_at=1)
         if s.margin
         else None,
-        points(at + WIDTH, mean, "belief", size=6, name="mean", drag="mean"),
-        points(at, mean + 2 * sd, "belief", size=5, shape="diamond", name="μ + 2σ", drag="sd"),
+        handles(s.belief, "mean", "sd"),
     ]
     return Panel("beliefs", COLUMNS, Y, marks, title="Two beliefs, each scaled to its own peak")
 

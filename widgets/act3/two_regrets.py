@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from core.checks import Array
 from widgets import motifs
 from widgets.act3 import _regret_runs as runs
+from widgets.act3._picks import edit_picks
 from widgets.act3._regret_race import mean_curve, progress, race, results, run_race, spread
 from widgets.act3._regret_runs import BUDGET, GIVEN, GRID, landscape, truth
 from widgets.act3._regret_state import (
@@ -19,28 +21,8 @@ from widgets.act3._regret_state import (
     Regrets,
     X,
 )
-from widgets.demo import (
-    Button,
-    Demo,
-    Gesture,
-    Readout,
-    Step,
-    View,
-    counted,
-    number,
-    set_x,
-)
-from widgets.plot import (
-    Axis,
-    Marks,
-    Panel,
-    Scene,
-    horizontal,
-    line,
-    method,
-    points,
-    round_up,
-)
+from widgets.demo import Button, Demo, Readout, Step, View, counted, number, set_x
+from widgets.plot import Axis, Marks, Panel, Scene, horizontal, line, method, points, round_up
 from widgets.plot.theme import Dash, Shape
 
 ANSWERS: list[tuple[str, str, Dash, Shape]] = [
@@ -70,8 +52,7 @@ def height_axis(s: Regrets) -> Axis:
 
 
 def search_marks(s: Regrets) -> Marks:
-    now = runs.scored_run(s.player(s.shown), s.function, s.noise_sd, s.picks)[0][s.spent]
-    f = landscape(s.function)
+    now, f = s.now, landscape(s.function)
     return [
         motifs.belief(GRID, now.belief.prediction, labelled=False),
         motifs.truth(GRID, f, label="truth", label_at=0.5, side="below"),
@@ -82,15 +63,21 @@ def search_marks(s: Regrets) -> Marks:
 
 
 def single(s: Regrets) -> View:
-    run, regrets = runs.scored_run(s.player(s.shown), s.function, s.noise_sd, s.picks)
-    now, top, look = run[s.spent], landscape(s.function).max(), method(s.shown)
+    _, regrets = s.scored_run
+    now, top, look = s.now, landscape(s.function).max(), method(s.shown)
     answer, asked, score = runs.answers(now)[SIMPLE], now.x[GIVEN:, None], now.belief.score
     gaps = np.hstack([truth(s.function, asked), np.full_like(asked, top)])
     marks = [
         line(asked, gaps, look["color"], opacity=0.6, name="regret") if s.spent else None,
         search_marks(s),
         points(
-            answer, truth(s.function, answer), "belief", size=7, shape="diamond", label="answer"
+            answer,
+            truth(s.function, answer),
+            "belief",
+            size=7,
+            shape="diamond",
+            label="answer",
+            side="below",
         ),
     ]
     scaled = (score - score.min()) / (np.ptp(score) or 1)
@@ -125,7 +112,8 @@ def single(s: Regrets) -> View:
             points(s.spent, so_far[-1], look["color"]),
         ]
         y = Axis("regret", -high / 20, high)
-        panels.append(Panel(key, QUERIES, y, curve, title, drag="spent"))
+        across = QUERIES if row == CUMULATIVE else QUERIES.untitled()
+        panels.append(Panel(key, across, y, curve, title, drag="spent"))
     simple, cumulative = regrets[SIMPLE:, s.spent]
     words = (
         f"After {counted(s.spent, 'query', 'queries')} the answer, where μ peaks, is "
@@ -140,11 +128,11 @@ def single(s: Regrets) -> View:
         "cumulative regret": Readout(cumulative, 1, look["color"]),
     }
     layout = ["fit simple", "fit cumulative", "score cumulative"]
-    return View(Scene(panels, layout, (3, 2), (5, 1, 4)), words, readouts)
+    return View(Scene(panels, layout, (3, 2), (9, 3, 8)), words, readouts)
 
 
 def hand_over(s: Regrets) -> View:
-    now = runs.scored_run(s.player(s.shown), s.function, s.noise_sd, s.picks)[0][s.spent]
+    now = s.now
     many, chosen = results(s, s.shown), runs.answers(now)
     marks, curves, fitted = [search_marks(s)], [], height_axis(s)
     y = Axis(fitted.title, fitted.low - 1, fitted.high)
@@ -175,21 +163,8 @@ def hand_over(s: Regrets) -> View:
     return View(Scene(panels), words, readouts, progress(s))
 
 
-def bought(s: Regrets) -> list[float]:
-    return list(
-        runs.scored_run(s.player(s.shown), s.function, s.noise_sd, s.picks)[0][s.spent].x[GIVEN:]
-    )
-
-
-def buy(s: Regrets, at: Gesture) -> Regrets:
-    if s.spent == BUDGET:
-        raise ValueError(f"All {BUDGET} queries are spent. Lower the queries spent, or remove one.")
-    return s.but(picks=[*bought(s), GRID[abs(GRID - at.x).argmin()]], spent=s.spent + 1)
-
-
-def give_back(s: Regrets, at: Gesture) -> Regrets:
-    kept = [x for i, x in enumerate(bought(s)) if i != at.point]
-    return s.but(picks=kept, spent=len(kept))
+def bought(s: Regrets) -> Array:
+    return s.now.x[GIVEN:]
 
 
 HINTS = {
@@ -228,7 +203,10 @@ two_regrets = Demo(
         "Three answers": {"step": HAND_OVER},
         "Heavy noise": {"step": HAND_OVER, "noise_sd": 1},
     },
-    gestures={"buy": buy, "give_back": give_back, "spent": set_x("spent")},
+    gestures={
+        **dict.fromkeys(["buy", "give_back"], edit_picks(bought, GRID, BUDGET)),
+        "spent": set_x("spent"),
+    },
     buttons=[
         Button(
             "Race it",

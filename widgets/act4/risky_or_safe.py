@@ -9,19 +9,20 @@ import numpy as np
 
 import core
 from core.checks import Array
+from widgets.act3._bells import BARS, COLUMNS, NAMES, bells, handles, score_bars, verdict
 from widgets.demo import Demo, Gesture, Readout, Slider, State, Step, Toggle, View, number, set_y
-from widgets.plot import Axis, Marks, Panel, Scene, bars, horizontal, line, points, polygon, text
+from widgets.plot import Axis, Panel, Scene, horizontal, method, text
 
-NAMES = "AB"
-COLUMNS = Axis("candidate", -0.4, 1.8, ticks=((0, "A"), (1, "B")))
-BARS = Axis("candidate", -0.6, 1.6, ticks=COLUMNS.ticks)
 F, C = Axis("objective f", -0.5, 4.8), Axis("constraint c", -2.6, 2.6)
 F_MEANS, C_MEANS, SDS = (0, 3.5), (-1.3, 1.3), (0.05, 0.6)
-WIDTH = 0.55
 # With an sd of 0.5, these means give slide 60's chances.
 RISKY, SAFE = (-0.5 * NormalDist().inv_cdf(chance) for chance in (0.2, 0.9))
 # Each score's colour, and the top of its axis.
-SCORES = {"EI": ("acquisition", 3.6), "PF": ("truth", 1.0), "EI × PF": ("teal", 3.6)}
+SCORES = {
+    "EI": ("acquisition", 3.6),
+    "PF": ("truth", 1.0),
+    "EI × PF": (method("EI × PF")["color"], 3.6),
+}
 
 
 @dataclass(frozen=True)
@@ -43,40 +44,6 @@ class Pairing(State):
         return core.Prediction(*np.array(rows))
 
 
-def vote(score: Array) -> str:
-    """The winner's name, or nothing for a tie."""
-    return "" if np.isclose(score[0], score[1], rtol=1e-9, atol=0) else NAMES[score.argmax()]
-
-
-def bells(s: Pairing, of: str, counts: tuple[float, float] | None, color: str) -> Marks:
-    """Both beliefs on their sides, each scaled to its own peak and shaded over `counts`."""
-    mean, sd = s.belief(of)
-    at = np.arange(2)
-
-    def outline(i: int, limits: tuple[float, float]) -> tuple[Array, Array]:
-        low, high = np.clip(limits, mean[i] - 4 * sd[i], mean[i] + 4 * sd[i])
-        y = np.linspace(low, high, 61)
-        density = partial(core.belief_density, mean=mean[i], sd=sd[i])
-        return i + WIDTH * density(y) / density(mean[i]), y
-
-    marks: list[Marks] = []
-    for i in range(2):
-        if counts:
-            x, y = outline(i, counts)
-            marks.append(polygon([i, *x, i], [y[0], *y, y[-1]], color, fill=0.35))
-        marks += [
-            line(i, (-9, 9), "context", width=1, opacity=0.5),
-            line(*outline(i, (-9, 9)), "belief"),
-        ]
-    return [
-        marks,
-        points(at + WIDTH, mean, "belief", size=6, name="mean μ", drag=f"mean {of}"),
-        points(
-            at, mean + 2 * sd, "belief", size=5, shape="diamond", name="μ + 2σ", drag=f"sd {of}"
-        ),
-    ]
-
-
 def ballot(name: str, score: Array | None, key: str) -> Panel:
     color, top = SCORES[name]
     across = BARS if key == "score" else BARS.untitled()
@@ -84,11 +51,8 @@ def ballot(name: str, score: Array | None, key: str) -> Panel:
     if score is None:
         return Panel(key, across, axis, text(0.5, top / 2, "needs an f⁺", "context"))
     marks = [
-        [
-            bars(i, value, color, fill=0.55 if NAMES[i] == vote(score) else 0.12, width=1.2),
-            text(i, value, f"{NAMES[i]}: {number(value)}", side="above"),
-        ]
-        for i, value in enumerate(score)
+        score_bars(score, color),
+        [text(i, v, f"{NAMES[i]}: {number(v)}", side="above") for i, v in enumerate(score)],
     ]
     return Panel(key, across, axis, marks)
 
@@ -100,21 +64,22 @@ def view(s: Pairing) -> View:
     gain = None if incumbent is None else core.expected_improvement(*s.belief("f"), incumbent)
     table = {"EI": gain, "PF": chance, "EI × PF": None if gain is None else score}
 
-    objective = [bells(s, "f", (s.incumbent, 9) if s.has_incumbent else None, "acquisition")]
-    if s.has_incumbent:
-        objective.append(
-            horizontal(s.incumbent, COLUMNS, "context", label="f⁺", label_at=0, drag="f")
-        )
+    objective = [
+        bells(s.belief("f"), F, (s.incumbent, np.inf) if s.has_incumbent else None, "acquisition"),
+        horizontal(s.incumbent, COLUMNS, "context", label="f⁺", label_at=0, drag="f")
+        if s.has_incumbent
+        else None,
+        handles(s.belief("f"), "mean f", "sd f"),
+    ]
     constraint = [
-        bells(s, "c", (-9, s.threshold), "truth"),
-        horizontal(
-            s.threshold, COLUMNS, "chosen", width=2, label="threshold t", label_at=1, drag="t"
-        ),
+        bells(s.belief("c"), C, (-np.inf, s.threshold), "truth"),
+        horizontal(s.threshold, COLUMNS, "chosen", width=2, label="t", label_at=0, drag="t"),
+        handles(s.belief("c"), "mean c", "sd c"),
     ]
     title = "Amber beats the best feasible result" if s.has_incumbent else "Nothing to beat yet"
     panels = [
         Panel("f", COLUMNS, F, objective, title=title),
-        Panel("c", COLUMNS, C, constraint, title="Green is feasible"),
+        Panel("c", COLUMNS, C, constraint, title="Green, under t, is feasible"),
         *map(ballot, table, table.values(), ("gain", "chance", "score")),
     ]
     readouts = {
@@ -122,19 +87,19 @@ def view(s: Pairing) -> View:
         for label, values in table.items()
         for i, name in enumerate(NAMES)
     }
-    verdict = f"picks {vote(score)}" if vote(score) else "ties"
     if gain is None:
-        words = f"No result is feasible yet, so there is no f⁺ and no EI. PF alone {verdict}."
+        words = (
+            f"No result is feasible yet, so there is no f⁺ and no EI. PF alone {verdict(score)}."
+        )
     else:
         # A third decimal keeps a tiny PF from reading as 0.00 beside a product that does not.
         a, b = (
             f"{number(ei)} × {number(pf, 3 if pf < 0.01 else 2)} = {number(product)}"
             for ei, pf, product in zip(gain, chance, score, strict=True)
         )
-        plain = f"picks {vote(gain)}" if vote(gain) else "ties"
         words = (
             f"A gain counts only if the design proves feasible. A is worth {a}, and B {b}. "
-            f"EI alone {plain}; EI × PF {verdict}."
+            f"EI alone {verdict(gain)}; EI × PF {verdict(score)}."
         )
     scene = Scene(
         panels, ["f c gain", "f c chance", "f c score"], widths=(3, 3, 2), heights=(3, 3, 4)

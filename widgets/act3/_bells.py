@@ -1,0 +1,70 @@
+"""Gaussian beliefs stood on their sides: one alone, or two candidates' and the vote between."""
+
+import numpy as np
+
+import core
+from core import normal
+from core.checks import Array
+from widgets.plot import Axis, Marks, bars, line, points, polygon
+
+BELL = np.linspace(-4, 4, 81)  # in sds
+NAMES = "AB"
+COLUMNS = Axis("candidate", -0.35, 1.85, ticks=((0, "A"), (1, "B")))
+BARS = Axis("candidate", -0.6, 1.6, ticks=COLUMNS.ticks)
+WIDTH = 0.55  # of a candidate's bell
+
+Span = tuple[float, float]
+
+
+def sideways(
+    x: float, mean: float, sd: float, width: float, shaded: Span | None, color: str = "acquisition"
+) -> Marks:
+    """A Gaussian at x, `width` wide at its peak, and filled between the two values `shaded`."""
+
+    def outline(t: Array) -> tuple[Array, Array]:
+        return x + width * normal.density(t) / normal.density(0), mean + sd * t
+
+    edge = line(*outline(BELL), "belief", name="density, scaled to its peak")
+    if shaded is None:
+        return edge
+    low, high = np.clip(np.subtract(shaded, mean) / sd, BELL[0], BELL[-1])
+    across, up = outline(BELL.clip(low, high))
+    return polygon([x, *across, x], [up[0], *up, up[-1]], color, fill=0.5), edge
+
+
+def bells(belief: core.Prediction, y: Axis, shaded: Span | None, color: str) -> Marks:
+    """Both candidates' beliefs, along COLUMNS."""
+    return [
+        [
+            line(i, y.limits, "context", width=1, opacity=0.5),
+            sideways(i, *one, WIDTH, shaded, color),
+        ]
+        for i, one in enumerate(zip(belief.mean, belief.sd, strict=True))
+    ]
+
+
+def handles(belief: core.Prediction, drag_mean: str, drag_sd: str) -> Marks:
+    """A dot on each bell's peak, and a diamond two sds above its mean."""
+    (mean, sd), at = belief, np.arange(2)
+    return [
+        points(at + WIDTH, mean, "belief", size=6, name="mean μ", drag=drag_mean),
+        points(at, mean + 2 * sd, "belief", size=5, shape="diamond", name="μ + 2σ", drag=drag_sd),
+    ]
+
+
+def winner(score: Array) -> int | None:
+    return None if np.isclose(score[0], score[1], rtol=1e-12, atol=0) else int(score.argmax())
+
+
+def verdict(score: Array) -> str:
+    won = winner(score)
+    return "ties" if won is None else f"picks {NAMES[won]}"
+
+
+def score_bars(score: Array, color: str) -> Marks:
+    """Both candidates' scores, along BARS, with the winner's filled."""
+    won = winner(score)
+    return [
+        bars(i, value, color, fill=0.55 if i == won else 0.12, width=1.2)
+        for i, value in enumerate(score)
+    ]
