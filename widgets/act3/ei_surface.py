@@ -54,10 +54,11 @@ def view(s: Cut) -> View:
         points(*given.T, shape="cross", size=3.5, name="observation"),
         points(added[:, 0], added[:, 1], "chosen", shape="cross", name="yours", remove="added"),
     ]
-    ranks = [
-        [points(x1, x2, size=2.5), text(x1, x2, str(rank), side="left" if x1 > 0.5 else "right")]
-        for rank, (x1, x2, _) in enumerate(ei.peaks[:12] if s.peaks else (), 1)
-    ]
+    ranks: list[Marks] = []
+    for rank, (x1, x2, _) in enumerate(ei.peaks[:12] if s.peaks else (), 1):
+        gap = 18 if rank == 1 else 5  # the first must clear the ring
+        label = text(x1, x2, str(rank), side="left" if x1 > 0.5 else "right", gap=gap)
+        ranks += [points(x1, x2, size=2.5), label]
     cut = horizontal(s.x2, X1, "context", width=2.5, label="slice", label_at=0.55, drag="slice")
     marks = [None if s.truth else cut, data, ei.ring(), ranks]
     panels = [ei.panel(marks, click="added")]

@@ -71,13 +71,7 @@ def single(s: Regrets) -> View:
         line(asked, gaps, look["color"], opacity=0.6, name="regret") if s.spent else None,
         search_marks(s),
         points(
-            answer,
-            truth(s.function, answer),
-            "belief",
-            size=7,
-            shape="diamond",
-            label="answer",
-            side="below",
+            answer, truth(s.function, answer), "belief", size=7, shape="diamond", legend="answer"
         ),
     ]
     scaled = (score - score.min()) / (np.ptp(score) or 1)

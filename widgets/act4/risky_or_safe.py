@@ -73,7 +73,7 @@ def view(s: Pairing) -> View:
     ]
     constraint = [
         bells(s.belief("c"), C, (-np.inf, s.threshold), "truth"),
-        horizontal(s.threshold, COLUMNS, "chosen", width=2, label="t", label_at=0, drag="t"),
+        horizontal(s.threshold, COLUMNS, "chosen", width=2, label="t", label_at=0.06, drag="t"),
         handles(s.belief("c"), "mean c", "sd c"),
     ]
     title = "Amber beats the best feasible result" if s.has_incumbent else "Nothing to beat yet"
