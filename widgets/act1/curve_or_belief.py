@@ -68,9 +68,9 @@ def view(s: Curves) -> View:
     curve, where = np.nonzero(~inside[: s.curves])
     answer = f"{number(mean)} ± {number(2 * sd)}"
     many = [
-        line(GRID, shown, "belief", width=1, opacity=0.25 if s.band else 0.45),
+        line(GRID, shown, "belief", width=1, opacity=0.35 if s.band else 0.6),
         motifs.belief(GRID, belief) if s.band else None,
-        points(GRID[where], shown[curve, where], "chosen", size=2, legend="outside the band")
+        points(GRID[where], shown[curve, where], "context", size=2.4, legend="outside the band")
         if strays
         else None,
         probe,

@@ -29,7 +29,6 @@ AMPLITUDE = 5.0  # wide enough for the slide's values
 SLIDE_VALUES = (5.0, 2.3, -7.0, 8.0)
 # So far under the inputs' spacing that the kernel matrix is exactly σ₀² I.
 UNCOUPLED = 1e-4
-SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def drawn(s: "Vector") -> bool:
@@ -51,7 +50,7 @@ class Vector(State):
 
 
 def entry(index: int) -> str:
-    return f"f(x{str(index + 1).translate(SUBSCRIPTS)})"
+    return f"f({motifs.indexed('x', index + 1)})"
 
 
 def stems(x: Array, f: Array, drag: str, smooth: bool) -> Marks:
@@ -88,6 +87,10 @@ def view(s: Vector) -> View:
     if measured:
         function = [
             motifs.belief(x, belief.predict(x), labelled=s.coupled),
+            # Independent values fill the band, which leaves room for a label only above it.
+            None
+            if s.coupled
+            else text([0.2, 0.8], 2 * AMPLITUDE, "μ ± 2σ of f", "belief", side="above"),
             function,
             points(x[i], value, size=7, label="measured", drag="measurement"),
         ]

@@ -22,7 +22,7 @@ from widgets.demo import (
     number,
     set_x,
 )
-from widgets.plot import Axis, Marks, Panel, Scene, horizontal, line, points, vertical
+from widgets.plot import Axis, Marks, Panel, Scene, horizontal, line, method, points, vertical
 from widgets.plot.theme import Shape
 
 X, Y = Axis("input x", 0, 10), Axis("f(x)", -3.8, 3.2)
@@ -33,7 +33,7 @@ DATA_X = np.array([0.2, 0.7, 1.2, 1.7, 2.2, 2.7, 3.2, 7.2, 7.7, 8.2, 8.7, 9.2, 9
 DATA_Y = np.sin(DATA_X) + np.random.default_rng(2).normal(0, 0.2, len(DATA_X))
 POINTS = tuple(zip(DATA_X.tolist(), DATA_Y.round(2).tolist(), strict=True))
 MLE, MAP, ALL, LIMIT = SHOWN = ("MLE", "MAP", "all weights", "beside the GP")
-MLE_COLOR, GP_COLOR = "brown", "pink"
+MLE_COLOR, GP_LOOK = "brown", method("exact GP")
 FAR = 100  # least squares can run to billions, and a curve need only leave the picture
 CLOSE = 0.01
 
@@ -66,8 +66,8 @@ def kernel_panel(s: Weights, basis: core.BumpBasis, kernel: core.Kernel) -> Pane
     implied = basis(GRID) @ basis(s.probe)[0]
     marks = [
         vertical(s.probe, COVARIANCE, "chosen", label="x′", label_at=0.95, drag="probe"),
-        line(GRID, implied, "belief", width=3, legend="bumps: φ(x)ᵀφ(x′)"),
-        line(GRID, kernel(GRID, s.probe)[:, 0], GP_COLOR, dash="dashed", legend="GP: k(x, x′)"),
+        line(GRID, implied, "belief", width=4.5, legend="bumps: φ(x)ᵀφ(x′)"),
+        line(GRID, kernel(GRID, s.probe)[:, 0], **GP_LOOK, width=1.6, legend="GP: k(x, x′)"),
     ]
     return Panel("kernel", X, COVARIANCE, marks, title="The kernel they imply", drag="probe")
 
@@ -129,7 +129,7 @@ def view(s: Weights) -> View:
         mean, sd = exact = core.GP(kernel, s.noise_sd).condition(x, y).predict(GRID)
         fit = [
             motifs.belief(GRID, belief),
-            line(GRID, mean + np.outer([0, -2, 2], sd), GP_COLOR, dash="dashed", legend="the GP"),
+            line(GRID, mean + np.outer([0, -2, 2], sd), **GP_LOOK, width=1.6, legend="the GP"),
         ]
         gaps = abs(np.subtract(belief, exact)).max(axis=1)
         readouts |= {

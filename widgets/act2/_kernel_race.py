@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.checks import Array
-from widgets.act2._own_kernel import RACED, YOURS
+from widgets.act2._own_kernel import DIAL, RACED, YOURS
 from widgets.demo import Readout, View, number
 from widgets.plot import Axis, Panel, Scene, line, points, vertical
 from widgets.plot.theme import Dash
@@ -17,9 +17,7 @@ LOOKS: list[tuple[str, Dash]] = [
 ]
 
 
-def race(
-    belief: Panel, dial: Axis, totals: dict[str, Array], at: float, now: float, tie: float
-) -> View:
+def race(belief: Panel, totals: dict[str, Array], at: float, now: float, tie: float) -> View:
     """`now` is the reader's log evidence at the length scale `at`; a lead under `tie` is none."""
     best = {name: float(each.max()) for name, each in totals.items()}
     rival = max((name for name in best if name != YOURS), key=best.__getitem__)
@@ -45,5 +43,5 @@ def race(
         "best built-in total": Readout(best[rival], 2),
         "your lead": Readout(lead, 2),
     }
-    evidence = Panel("evidence", dial, y, marks, drag="dial")
+    evidence = Panel("evidence", DIAL, y, marks, drag="dial")
     return View(Scene([belief, evidence], widths=(5, 6)), words, readouts)

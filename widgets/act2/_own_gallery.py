@@ -1,62 +1,47 @@
 """`kernel_gallery` with a second row, for a reader's kernel."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
-import core
 from core.checks import Array
+from widgets.act2._gallery_marks import GRID, curves, draws, heat_map, value_axis
+from widgets.act2._gallery_state import X
 from widgets.act2._own_kernel import YOURS, own_kernel, own_matrix
 from widgets.demo import OwnFunction, Pair, Readout, View
-from widgets.plot import Axis, Marks, Panel, Scene, band, horizontal, image, line, points, round_up
+from widgets.plot import Axis, Panel, Scene, band, horizontal, line, points, round_up
 
 
-def beside(
-    built_in: View,
-    name: str,
-    own: OwnFunction,
-    pair: Pair,
-    grid: Array,
-    drawn: Callable[[core.Kernel], Marks],
-) -> View:
-    """`drawn` makes a kernel's draws on the grid, from the built-in one's random numbers."""
-    section, matrix, draws = built_in.scene.panels
-    kernel, (x, other), (K, fault) = own_kernel(own), pair, own_matrix(own, tuple(grid))
+def beside(built_in: View, name: str, own: OwnFunction, pair: Pair, seed: int) -> View:
+    """The built-in kernel's view, with the reader's matrix and draws under its own."""
+    section, matrix, prior = built_in.scene.panels
+    kernel, (x, other), (K, fault) = own_kernel(own), pair, own_matrix(own, tuple(GRID))
     offsets = section.x.grid(301)
     along, covariance = kernel(x, x + offsets)[0], kernel(x, other).item()
     top = round_up(0.999 * abs(K).max() or 1)
     low = -top if K.min() < -1e-9 * top else 0
-    heat = image(
-        K.T[1::2, 1::2],
-        (low, top),
-        "belief",
-        low_color="context" if low else None,
-        name="covariance",
-        legend=f"k from {low:g} to {top:g}".replace("-", "−"),
-    )
+    heat = heat_map(K.T[1::2, 1::2], low, top)
     marks = [heat, points(x, other, "chosen", size=6, name="the pair", drag="pair")]
     mine = Panel("my_matrix", matrix.x, matrix.y, marks, "Yours", drag="pair", square=True)
     if fault:
-        last = evidence_against(K, draws.x, grid)
+        last = evidence_against(K)
     else:
         sd = np.sqrt(np.diag(K).clip(0))
-        height = max(round_up(2.4 * sd.max() or 1), 3) * 1.15
-        marks = [band(grid, -2 * sd, 2 * sd, "belief", fill=0.1), drawn(kernel)]
-        last = Panel("my_draws", draws.x, Axis("f(x)", -height, height), marks, "Your draws")
+        marks = [band(GRID, -2 * sd, 2 * sd, "belief"), curves(draws(kernel, seed), "belief")]
+        last = Panel("my_draws", X, value_axis(sd), marks, "Your draws")
     both = Axis(section.y.title, min(section.y.low, 1.15 * low), max(section.y.high, 1.15 * top))
     curve = line(offsets, along, "data", dash="dashed", legend=YOURS, name=YOURS)
     panels = [
         replace(section, y=both, marks=[curve, section.marks]),
         replace(matrix, x=matrix.x.untitled(), title="Built-in"),
-        replace(draws, x=draws.x.untitled(), title="Built-in draws"),
+        replace(prior, x=X.untitled(), title="Built-in draws"),
         mine,
         last,
     ]
     words = (
         f"{fault} So nothing can be drawn from it."
         if fault
-        else f"Your kernel, beside the built-in {name}. On these {len(grid)} inputs its matrix is "
+        else f"Your kernel, beside the built-in {name}. On these {len(GRID)} inputs its matrix is "
         "symmetric and positive semidefinite, as a covariance must be. Both sets of draws use the "
         "same random numbers."
     )
@@ -66,16 +51,16 @@ def beside(
     return View(scene, words, readouts | {"your covariance": Readout(covariance, 4)})
 
 
-def evidence_against(K: Array, x: Axis, grid: Array) -> Panel:
+def evidence_against(K: Array) -> Panel:
     """What takes the place of draws: the most lopsided row, or else the eigenvalues."""
     if not np.allclose(K, K.T, rtol=0, atol=5e-11 * abs(K).max()):
         i = abs(K - K.T).max(axis=1).argmax()
-        at, reach = f"{grid[i]:z.3g}".replace("-", "−"), 1.15 * abs(K).max()
+        at, reach = f"{GRID[i]:z.3g}".replace("-", "−"), 1.15 * abs(K).max()
         marks = [
-            line(grid, K[i], "data", label=f"k({at}, x)"),
-            line(grid, K[:, i], "chosen", dash="dashed", label=f"k(x, {at})"),
+            line(GRID, K[i], "data", label=f"k({at}, x)"),
+            line(GRID, K[:, i], "chosen", dash="dashed", label=f"k(x, {at})"),
         ]
-        return Panel("my_draws", x, Axis("k", -reach, reach), marks, "These two should agree")
+        return Panel("my_draws", X, Axis("k", -reach, reach), marks, "These two should agree")
     values = np.linalg.eigvalsh(K)[::-1]
     rank, reach = np.arange(1, len(K) + 1), -3 * values.min()
     across, negative = Axis("eigenvalues, largest first", 0, len(K) + 3), values < -1e-6 * reach

@@ -13,7 +13,8 @@ from widgets.demo import OwnFunction, Pairs
 from widgets.plot import Axis
 
 YOURS = "your kernel"
-RACED = Axis("length scale ℓ", 0.04, 10, log=True).grid(61)
+DIAL = Axis("length scale ℓ", 0.04, 10, log=True)
+RACED = DIAL.grid(61)
 # Where a kernel must be a covariance before it may race.
 CHECKED = np.linspace(-3, 3, 61)
 

@@ -4,14 +4,10 @@ import numpy as np
 
 from core.checks import Array
 from widgets.demo import number
+from widgets.motifs import indexed
 from widgets.plot import Axis, Marks, Panel, arrow, boxes, line, points, text
 
-SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 INPUTS, LATENTS, READINGS = 2.0, 1.0, 0.0
-
-
-def indexed(symbol: str, index: int) -> str:
-    return symbol + str(index).translate(SUBSCRIPTS)
 
 
 def graph(name: str, count: int) -> Panel:
@@ -36,7 +32,7 @@ def graph(name: str, count: int) -> Panel:
         color = "belief" if query else "data"
         x, f, y = (f"{symbol}*" if query else indexed(symbol, column + 1) for symbol in "xfy")
         marks += [
-            text(column, INPUTS, x, color),
+            text(column, INPUTS, x, "chosen" if query else color),
             arrow((column, INPUTS - 0.17), (column, LATENTS + 0.24), color),
             points(column, LATENTS, color, size=size, hollow=True, name="latent"),
             text(column, LATENTS, f, color),

@@ -10,8 +10,8 @@ import core
 from core.checks import Array
 from core.gaussian import condition_gaussian, ellipse
 from widgets.act2._bells import bell, density_axis
-from widgets.act2._route_diagrams import indexed
 from widgets.demo import Demo, Gesture, Readout, Slider, State, Step, Toggle, View, number, set_x
+from widgets.motifs import indexed
 from widgets.plot import Axis, Panel, Scene, band, image, line, points, polygon, text, vertical
 
 SIZE = 25
@@ -91,7 +91,7 @@ def view(s: Probes) -> View:
     ]
     cell = [
         image(K, (0, 1), "belief", name="covariance", legend="0 to 1"),
-        points(s.asked, s.observed, "chosen", size=6, shape="square", hollow=True, drag="cell"),
+        points(s.asked, s.observed, "chosen", size=6, shape="square", drag="cell"),
     ]
     bells = [
         bell(0, 1, "context", dash="dashed", label="before", label_at=0.25),

@@ -9,6 +9,7 @@ import numpy as np
 import core
 from core.checks import Array
 from widgets import motifs
+from widgets.act2._new_reading import reading_edges
 from widgets.demo import (
     Button,
     Choice,
@@ -124,14 +125,12 @@ def view(s: Surface) -> View:
     peaks = peaks if len(x) > 1 else []  # one point says nothing about ℓ
 
     prediction = now.predict(GRID)
-    spread = 2 * np.hypot(prediction.sd, now.prior.noise_sd)
-    edges = prediction.mean + np.outer([1, -1], spread)
     fit = [
         motifs.belief(GRID, prediction),
-        line(GRID, edges, "context", width=1.3, dash="dotted", legend="±2 sd of a new measurement"),
+        reading_edges(GRID, prediction, now.prior.noise_sd),
         points(x, y, name="observation", drag="points", remove="points"),
     ]
-    key = f"log evidence, from {number(top - DEPTH, 1)} or less to {number(top, 1)}"
+    key = f"≤ {number(top - DEPTH, 1)} to {number(top, 1)}"
     surface = [
         image(totals, (top - DEPTH, top), "acquisition", name="log evidence", legend=key),
         [
@@ -144,9 +143,7 @@ def view(s: Surface) -> View:
         points(*place(now), "chosen", size=7, name="this fit", drag="place"),
     ]
     panels = [
-        Panel(
-            "map", SCALE, NOISE, surface, "How well each setting explains the data", drag="place"
-        ),
+        Panel("map", SCALE, NOISE, surface, "Log evidence", drag="place"),
         Panel("fit", X, Y, fit, "The belief at the red point", click="points"),
     ]
     readouts = {
@@ -199,7 +196,7 @@ evidence_surface = Demo(
     state=Surface(),
     view=view,
     steps=[
-        Step("Drag the red point over the map. On the right, add, drag or double-click a point."),
+        Step("Drag the red point over the map. Add, drag or double-click a data point."),
         Step("Fitting climbs the map. One step uphill.", climbed=1),
         Step("Another step.", climbed=2),
         Step("The top of this hill: a slow trend, with the ripple as noise.", climbed=TO_THE_TOP),

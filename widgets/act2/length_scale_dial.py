@@ -9,7 +9,7 @@ import numpy as np
 import core
 from widgets import motifs
 from widgets.act2._kernel_race import race
-from widgets.act2._own_kernel import RACED, YOURS, Stretched, evidence_race
+from widgets.act2._own_kernel import DIAL, RACED, YOURS, Stretched, evidence_race
 from widgets.demo import (
     Button,
     Choice,
@@ -32,7 +32,6 @@ from widgets.plot import Axis, Panel, Scene, line, points, superscript, vertical
 
 X = Axis("input x", -2, 2)
 Y = Axis("f(x)", -2.4, 2.4)
-DIAL = Axis("length scale ℓ", 0.04, 10, log=True)
 GRID, SWEEP = X.grid(281), DIAL.grid(81)
 SLIDE_X = np.array([-0.95, -0.6, -0.35, -0.15, 0.2, 0.6, 1.0])
 SLIDE_POINTS = tuple(
@@ -101,7 +100,7 @@ def view(s: Dial) -> View:
     ]
     if totals:
         left = Panel("posterior", X, Y, fit, title="What your kernel believes", click="points")
-        return race(left, DIAL, totals, s.length_scale, float(now.total), NEGLIGIBLE)
+        return race(left, totals, s.length_scale, float(now.total), NEGLIGIBLE)
     along, best, at_best = sweep(prior(s, 1), s.points)
     decided = np.ptp(along.total) > NEGLIGIBLE
     # Both terms grow with the number of points, so the axis does too.

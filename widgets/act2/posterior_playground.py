@@ -11,6 +11,7 @@ import core
 from core.checks import Array
 from core.gaussian import variance_removed_alone
 from widgets import motifs
+from widgets.act2._probe_panels import SPAN, ledger, stems
 from widgets.demo import (
     Button,
     Choice,
@@ -28,29 +29,15 @@ from widgets.demo import (
     number,
     set_x,
 )
-from widgets.plot import (
-    Axis,
-    Marks,
-    Panel,
-    Scene,
-    boxes,
-    horizontal,
-    line,
-    points,
-    round_up,
-    text,
-    vertical,
-)
+from widgets.plot import Axis, Panel, Scene, line, points, vertical
 
 X = Axis("input x", 0, 10)
-SPAN = Axis("input x", -0.25, 10.25)  # room for a point at either end
 GRID = X.grid(161)
 # Each hidden function, and the value axis that suits it.
 TRUTHS: dict[str, tuple[Callable[[Array], Array], tuple[float, float]]] = {
     "x sin x": (lambda x: x * np.sin(x), (-11, 14)),
     "sin x": (np.sin, (-2.8, 2.8)),
 }
-BARS = Axis("the readings", -0.6, 1.6, ticks=((0, "together"), (1, "each alone")))
 
 
 def measured(truth: str, x: Sequence[float]) -> Pairs:
@@ -147,39 +134,6 @@ def view(s: Playground) -> View:
         return View(scene, coverage(int(strays.sum()), s.draws), readouts)
     words = caption(weights, removed / before, alone / before)
     return View(scene, words, readouts)
-
-
-def stems(probe: float, x: Array, weights: Array) -> Panel:
-    high = round_up(max(abs(weights).max(initial=0) - 0.01, 1))
-    ticks = tuple((at, f"{at:g}".replace("-", "−")) for at in (-high, 0, high))
-    axis = Axis("weight", -1.25 * high, 1.25 * high, ticks=ticks)
-    marks = [
-        horizontal(0, SPAN, "context", width=1),
-        vertical(probe, axis, "chosen", drag="probe"),
-        line(x[:, None], np.outer(weights, [0, 1]), "data", width=3),
-        points(x, weights, size=3.5, name="weight"),
-        [
-            text(at, weight, number(weight), side="right", gap=7)
-            for at, weight in zip(x, weights, strict=True)
-            if abs(weight) > 0.1 * high
-            and np.sum((abs(x - at) < 0.85) & (weights * weight > 0)) == 1
-            and at < 9.3
-        ],
-    ]
-    return Panel("weights", SPAN, axis, marks, drag="probe")
-
-
-def ledger(together: float, alone: Array) -> Panel:
-    """Both are shares of the prior variance."""
-    tops = 100 * np.cumsum(np.append(0, alone))
-    axis = Axis("% of prior variance", 0, round_up(max(1.05 * tops[-1], 200)))
-    marks: list[Marks] = [
-        boxes(-0.35, 0.35, 0, 100 * together, "context", fill=0.45, legend="removed"),
-        boxes(-0.35, 0.35, 100 * together, 100, "belief", fill=0.75, legend="left"),
-        boxes(0.65, 1.35, tops[:-1], tops[1:], "context", fill=0.2, width=1.2, name="one alone"),
-        horizontal(100, BARS, "data", dash="dashed", label="prior", label_at=0.27),
-    ]
-    return Panel("ledger", BARS, axis, marks, title="Variance at the probe")
 
 
 def coverage(strays: int, draws: int) -> str:

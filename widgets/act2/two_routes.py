@@ -12,7 +12,8 @@ from core.gaussian import RouteA, integrate_latents, readings_and_queries
 from core.normal import density
 from widgets import motifs
 from widgets.act2._bells import bell, density_axis
-from widgets.act2._route_diagrams import blocks, graph, indexed
+from widgets.act2._new_reading import reading_edges
+from widgets.act2._route_diagrams import blocks, graph
 from widgets.act2.length_scale_dial import SLIDE_POINTS
 from widgets.demo import (
     Choice,
@@ -29,6 +30,7 @@ from widgets.demo import (
     number,
     set_x,
 )
+from widgets.motifs import indexed
 from widgets.plot import Axis, Marks, Panel, Scene, line, points, text, vertical
 
 X, Y = Axis("input x", -2, 2), Axis("f(x)", -3.3, 3.3)
@@ -90,18 +92,8 @@ def view(s: Routes) -> View:
     count = {ONE_F: 1, EVERY_F: DRAWS}.get(s.stage, 0)
     latents = a.latents.sample(count, seed=s.seed)
 
-    reach = 2 * np.hypot(b_curve.sd, s.noise_sd)
     fit: list[Marks] = [
-        line(
-            GRID,
-            b_curve.mean + np.outer([1, -1], reach),
-            "context",
-            width=1.7,
-            label="± 2 sds of a new reading",
-            label_at=0.3,
-        )
-        if s.covers == READING
-        else None,
+        reading_edges(GRID, b_curve, s.noise_sd) if s.covers == READING else None,
         motifs.belief(GRID, b_curve),
         line(GRID, latents @ a_curve.carry, "context", width=1.2, name="mean given f"),
         points(x, latents, "context", size=3.5, shape="diamond", legend="draws of f")

@@ -51,7 +51,7 @@ def results_scene(table: Table, reading: Reading, batch: Sequence[Suggestion]) -
         across, up = spanning("row", np.append(rows, ahead)), _room_for("result", y, expected)
         median, low, high = np.clip(np.transpose(expected), *up.limits)
         marks += [
-            _intervals(ahead, low, high, width=5, opacity=0.25),
+            _intervals(ahead, low, high, width=5, opacity=0.4),
             points(ahead, median, "belief", shape="diamond", legend="expected next"),
         ]
     return Scene([Panel("results", across, up, marks, title)])
@@ -123,7 +123,7 @@ def _slice(name: str, through: Slice, fit: Fit, up: Axis) -> Panel:
         x = np.arange(len(values))
         ticks = tuple((float(i), short(value, 10)) for i, value in enumerate(values))
         across = Axis(title, -0.5, len(values) - 0.5, ticks=ticks)
-        marks = [_intervals(x, low, high, width=7, opacity=0.25), points(x, median, "belief")]
+        marks = [_intervals(x, low, high, width=7, opacity=0.4), points(x, median, "belief")]
         best = values.index(best) if best in values else []
     else:
         across = spanning(title, values)

@@ -9,7 +9,7 @@ from widgets.lab._passengers import FIRST_YEAR, PASSENGERS, YEARS
 from widgets.plot import Axis, Marks, Panel, Scene, band, line, points, text
 
 DATES = FIRST_YEAR + YEARS
-YEAR = Axis("year (data: Box and Jenkins, series G)", FIRST_YEAR, FIRST_YEAR + 12)
+YEAR = Axis("year (Box and Jenkins, series G)", FIRST_YEAR, FIRST_YEAR + 12)
 COUNT = Axis("thousands", 0, 700, ticks=tuple((n, str(n)) for n in (0, 300, 600)))
 BLANK = Axis("", 0, 1, ticks=())
 

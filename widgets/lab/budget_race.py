@@ -43,7 +43,7 @@ def view(s: Race) -> View:
         median = np.median(values[:, spent - 1]) if s.finished else None
         readouts[name] = Readout(median, 3, method(name)["color"])
     panels = [progress_panel(s, best, spent), map_panel(s, spent), record_panel(s)]
-    scene = Scene(panels, ["map best record"], (5, 8, 4))
+    scene = Scene(panels, ["map best record"], (6, 7, 4))
     unfinished = s.running and s.finished < s.seeds
     return View(
         scene, caption(s, best, spent), readouts, s.finished / s.seeds if unfinished else None
@@ -63,12 +63,12 @@ def caption(s: Race, best: dict[str, Array], spent: int) -> str:
         )
     now = {name: values[:, spent - 1] for name, values in best.items()}
     rival, goal = np.minimum(now["grid"], now["random"]), PROBLEMS[s.function].least + CLOSE
-    wins = ", ".join(f"{n} in {(now[n] < rival).sum()}" for n in now if n not in BASELINES)
-    arrivals = ", ".join(f"{n} in {(now[n] <= goal).sum()}" for n in now)
+    wins = ", ".join(f"{n} {(now[n] < rival).sum()}" for n in now if n not in BASELINES)
+    arrivals = ", ".join(f"{n} {(now[n] <= goal).sum()}" for n in now)
     return (
         f"The numbers are median best values after {spent} queries, over "
-        f"{counted(s.finished, 'seed')}. Ahead of both grid and random: {wins}. "
-        f"Within {CLOSE} of the true minimum: {arrivals}."
+        f"{counted(s.finished, 'seed')}. Seeds ahead of both grid and random: {wins}. "
+        f"Seeds within {CLOSE} of the true minimum: {arrivals}."
     )
 
 
@@ -100,7 +100,7 @@ def progress_panel(s: Race, best: dict[str, Array], spent: int) -> Panel:
         marks.append(line(spent, y.limits, "context", width=1))
     else:
         marks.append(spread(given, "data", label="shared starts", label_at=1, side="right"))
-    return Panel("best", x, y, marks, "Median over seeds, and the middle half", drag="cursor")
+    return Panel("best", x, y, marks, "Median and middle half of seeds", drag="cursor")
 
 
 @lru_cache(maxsize=16)
@@ -156,7 +156,7 @@ def record_panel(s: Race) -> Panel:
         "grid: " + "×".join(map(str, grid_levels(s.budget - s.starts, s.inputs))),
         f"BO: Matérn 5/2, {s.acquisition}",
     ]
-    marks = [text(0, 0.93 - 0.12 * i, row, side="right") for i, row in enumerate(rows)]
+    marks = [text(0, 0.93 - 0.12 * i, row, "context", side="right") for i, row in enumerate(rows)]
     return Panel("record", BLANK, BLANK, marks, "The record")
 
 

@@ -19,6 +19,7 @@ from widgets.plot import (
 )
 
 LEAST_SHOWN = 0.5  # a log axis cannot show an error of zero
+ROOM = 1.45  # the curves share their start, so each is named beyond its end
 ERROR = Axis(
     "best validation error, %",
     LEAST_SHOWN,
@@ -48,7 +49,7 @@ def view(s: Tuning) -> View:
     readouts = {"networks trained": Readout(len(s.trials), 0)}
     longest = 1.0
     for name in s.entrants:
-        trials, look = s.seen_by(name), method(name)
+        trials, look, shape = s.seen_by(name), method(name), SHAPES.get(name, "circle")
         best = np.minimum.accumulate([trial.error for trial in trials])
         elapsed = np.cumsum([trial.seconds for trial in trials])
         readouts[name] = Readout(best[-1] if trials else None, 2, look["color"], "%")
@@ -57,14 +58,14 @@ def view(s: Tuning) -> View:
         longest, shown = max(longest, elapsed[-1]), np.maximum(best, LEAST_SHOWN)
         for marks, x in [(by_query, np.arange(1, len(best) + 1)), (by_time, elapsed)]:
             marks += [
-                staircase(x, shown, **look, width=2.8, label=name, label_at=0.95),
-                points(x[-1], shown[-1], look["color"], shape=SHAPES.get(name, "circle")),
+                staircase(x, shown, **look, width=2.8, name=name),
+                points(x[-1], shown[-1], look["color"], shape=shape, label=name, side="right"),
             ]
     if s.trials:
         readouts["elapsed"] = Readout(sum(trial.seconds for trial in s.trials), 1, unit=" s")
     test_error = s.test_error if s.unsealed else None
     readouts["test error"] = Readout(test_error, 2, "chosen", "%")
-    queries = Axis("networks trained", 0, s.budget + 1)
+    queries = Axis("networks trained", 0, ROOM * s.budget)
     if test_error is not None:
         height = max(test_error, LEAST_SHOWN)
         by_query.append(horizontal(height, queries, "chosen", label="test", label_at=0.02))
@@ -74,7 +75,7 @@ def view(s: Tuning) -> View:
         Panel("queries", queries, ERROR, by_query, "By query"),
         Panel(
             "seconds",
-            Axis("seconds", 0, round_up(1.03 * longest)),
+            Axis("seconds", 0, round_up(1.2 * longest)),
             ERROR,
             by_time,
             "By elapsed time",
@@ -104,7 +105,7 @@ def map_marks(s: Tuning) -> Marks:
                 size=2 + 4 * unit[:, 2],
                 shape=SHAPES.get(name, "circle") if name else "cross",
                 hollow=name in BASELINES,
-                legend=name or "starts",
+                legend=(name or "starts") if s.running or len(unit) else "",
             )
         )
     if s.trials:
