@@ -9,6 +9,7 @@ import core
 from core.checks import Array
 from widgets.act4._plane import SCORES
 from widgets.demo import Pair
+from widgets.demo.replay import Replay
 
 BUDGET, STARTS = 15, 4
 LOW, HIGH, CELLS = -5, 10, 40
@@ -52,20 +53,15 @@ class Run:
     def __init__(self, rule: str, problem: Problem, by_hand: dict[int, Pair]) -> None:
         self.rule, self.problem = rule, problem
         start = LOW + (HIGH - LOW) * core.latin_hypercube(STARTS, 2, problem.seed)
-        self._search = core.search(binh, self._fit, lambda it: GRID[it.pick], start, by_hand)
-        self._rounds: list[core.Round[Scored]] = []
-        self._volumes: list[float] = []
+        rounds = core.search(binh, self._fit, lambda it: GRID[it.pick], start, by_hand)
+        self._rounds = Replay((now, core.hypervolume(now.y, problem.reference)) for now in rounds)
 
     def after(self, queries: int) -> core.Round[Scored]:
-        while len(self._rounds) <= queries:
-            self._rounds.append(next(self._search))
-            self._volumes.append(core.hypervolume(self._rounds[-1].y, self.problem.reference))
-        return self._rounds[queries]
+        return self._rounds[queries][0]
 
     def hypervolumes(self, queries: int) -> list[float]:
         """After 0, 1, ... queries."""
-        self.after(queries)
-        return self._volumes[: queries + 1]
+        return [self._rounds[turn][1] for turn in range(queries + 1)]
 
     def _fit(self, x: Array, y: Array) -> Scored:
         seed, length_scale, reference = self.problem

@@ -22,10 +22,12 @@ from widgets.demo import (
     set_x,
     set_xy,
 )
+from widgets.motifs import xy
 from widgets.plot import (
     Axis,
     Marks,
     Panel,
+    Scene,
     boxes,
     line,
     method,
@@ -44,7 +46,7 @@ IN_PLANE = Coordinates(F1.limits, F2.limits)
 MOST = 60  # points of the front
 # A belief of width σ has the sds σ × SD_RATIOS.
 SD_RATIOS = np.array([1, 0.72])
-CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 72, endpoint=False))
+CIRCLE = core.ellipse((0, 0), np.eye(2), sds=1, count=73)
 
 FRONT = ((1.6, 5.55), (2.8, 4.2), (4.4, 2.55), (5.6, 1.95), (7.1, 0.8))
 MEAN, SIGMA, OUTCOME = (3.5, 3.5), 0.75, (3.4, 3.2)
@@ -125,6 +127,12 @@ def width_panel(scores: dict[str, tuple[Array, float]], sigma: float) -> Panel:
     return Panel("scores", WIDTH, y, marks, drag="sigma")
 
 
+def scene(marks: Marks, beside: list[Panel], click: str = "front") -> Scene:
+    """The plane, with a column of panels on its right."""
+    layout = [f"plane {panel.name}" for panel in beside]
+    return Scene([Panel("plane", F1, F2, marks, click=click), *beside], layout, widths=(7, 5))
+
+
 def score_readouts(scores: dict[str, tuple[Array, float]]) -> dict[str, Readout]:
     return {name: Readout(now, color=method(name)["color"]) for name, (_, now) in scores.items()}
 
@@ -177,14 +185,21 @@ def outcome_marks(outcome: Pair) -> Marks:
     return points(*outcome, "acquisition", size=5.5, label="outcome", side="left", drag="outcome")
 
 
+def ring_marks(rings: Array) -> Marks:
+    """A belief's contours, from (rings, corners, 2)."""
+    return polygon(*xy(rings), "belief", fill=0.05, width=1.1, dash="dashed")
+
+
+def mean_marks(mean: ArrayLike, **style: Any) -> Marks:
+    return points(
+        *xy(np.asarray(mean)), "belief", shape="diamond", size=5.5, name="mean μ", **style
+    )
+
+
 def belief_marks(mean: Pair, width: float, drag: str, label: str = "") -> Marks:
     """Contours at one, two and three sds around a draggable mean."""
-    rings = np.outer([1, 2, 3], CIRCLE) * width
-    x, y = mean[0] + rings.real * SD_RATIOS[0], mean[1] + rings.imag * SD_RATIOS[1]
-    return [
-        polygon(x, y, "belief", fill=0.05, width=1.1, dash="dashed"),
-        points(*mean, "belief", shape="diamond", size=5.5, name="mean μ", label=label, drag=drag),
-    ]
+    rings = mean + np.multiply.outer([1, 2, 3], CIRCLE) * width * SD_RATIOS
+    return [ring_marks(rings), mean_marks(mean, label=label, side="left", drag=drag)]
 
 
 def draw_marks(outcomes: Array, useful: NDArray[np.bool_], color: str, size: ArrayLike) -> Marks:
@@ -193,7 +208,7 @@ def draw_marks(outcomes: Array, useful: NDArray[np.bool_], color: str, size: Arr
     x, y = outcomes.T
     sizes = np.multiply(size, shrink)
     return [
-        points(x[useful], y[useful], color, size=sizes, opacity=0.55, legend="adds area"),
+        points(x[useful], y[useful], color, size=sizes, opacity=0.7, legend="adds area"),
         points(
             x[~useful], y[~useful], "context", size=2.4 * shrink, hollow=True, legend="adds none"
         ),

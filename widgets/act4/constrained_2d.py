@@ -24,6 +24,7 @@ from widgets.demo import (
     counted,
     number,
 )
+from widgets.motifs import xy
 from widgets.plot import Axis, Marks, Panel, Scene, band, image, line, method, points, polygon
 
 ENDS = ((0, "0"), (0.5, "0.5"), (1, "1"))
@@ -102,22 +103,16 @@ def view(s: Square) -> View:
     panels, readouts, wasted, regions = [], {}, [], forbidden(s)
     for i, (rule, now) in enumerate(rounds.items()):
         x, allowed = now.x[STARTS:], core.is_feasible(now.y[STARTS:, 1:])
-        wasted.append(int((~allowed).sum()))
+        red = ~allowed
+        wasted.append(int(red.sum()))
         size = 3.5 * (x[:, None] == x).all(axis=2).sum(axis=1) ** 0.4  # grows with repeats
         marks = [
             shading(s, rule, now.belief),
             regions,
             points(*now.x[:STARTS].T, size=4, shape="square", hollow=True, name="start"),
             points(*x[allowed].T, size=size[allowed], name="feasible"),
-            points(
-                x[~allowed, 0],
-                x[~allowed, 1],
-                "chosen",
-                size=size[~allowed],
-                shape="cross",
-                name="infeasible",
-            ),
-            points(*GRID[top].T, size=11, shape="star", hollow=True, name="feasible optimum"),
+            points(*xy(x[red]), "chosen", size=size[red], shape="cross", name="infeasible"),
+            points(*xy(GRID[top]), "truth", size=11, shape="star", hollow=True, name="optimum"),
         ]
         color = method(rule)["color"]
         title = f"{TITLES[rule]}: {wasted[-1]} infeasible"
@@ -161,9 +156,7 @@ constrained_2d = Demo(
         Step("Watch where each rule starts to gather.", queries=20),
         Step("The whole budget. Try another seed, or drag the red edge.", queries=BUDGET),
         Step("A second constraint cuts off the top of the next hill.", constraints=2),
-        Step(
-            "The product of the two PFs. Compare its pale parts with the red edges.", shading="PF"
-        ),
+        Step("The product of the two PFs. Does the blue stop at the red edges?", shading="PF"),
     ],
     presets={
         "One constraint": {"step": 3},

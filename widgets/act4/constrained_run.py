@@ -9,6 +9,12 @@ import numpy as np
 import core
 from core.checks import Array
 from widgets import motifs
+from widgets.act4._constrained_marks import (
+    X,
+    infeasible_stripes,
+    result_marks,
+    threshold_marks,
+)
 from widgets.act4._constrained_runs import BUDGET, GRID, RULES, Beliefs, measure, run
 from widgets.demo import (
     Coordinates,
@@ -31,7 +37,6 @@ from widgets.plot import (
     Panel,
     Scene,
     band,
-    boxes,
     horizontal,
     line,
     method,
@@ -39,7 +44,6 @@ from widgets.plot import (
     text,
 )
 
-X = Axis("input x", 0, 1)
 OBJECTIVE = Axis("objective f", -0.3, 1.9, ticks=((0, "0"), (1, "1")))
 CONSTRAINT = Axis("constraint c", -1.3, 1.3)
 SCORE = Axis("score", 0, 1.15, ticks=((0, "0"), (0.5, "0.5"), (1, "1")))
@@ -91,21 +95,18 @@ def column(s: Run, side: int, now: core.Round[Beliefs]) -> list[Panel]:
     """One rule's objective, constraint and score panels."""
     fitted, left, query = now.belief, side == 0, f"query {side}"
     allowed = np.flatnonzero(s.threshold >= TRUE_C)
-    forbidden = np.flatnonzero(np.diff(np.r_[False, s.threshold < TRUE_C, False])).reshape(-1, 2)
 
     def layer(axis: Axis, belief: core.Prediction, true: Array, y: Array, symbol: str) -> Marks:
         feasible, given = now.y[:, 1] <= s.threshold, len(s.start)
-        stripes = boxes(
-            GRID[forbidden[:, 0]], GRID[forbidden[:, 1] - 1], *axis.limits, "chosen", fill=0.09
-        )
+        stripes = infeasible_stripes(GRID, s.threshold < TRUE_C, axis)
+        latest = np.arange(given, len(y))[-1:]
         drawn = core.Prediction(belief.mean[DRAWN], belief.sd[DRAWN])
         return [
             [stripes, motifs.truth(GRID[DRAWN], true[DRAWN])] if s.show_truth else None,
             motifs.belief(GRID[DRAWN], drawn, of=symbol, labelled=False),
             points(now.x[:given], y[:given], opacity=0, drag="start", remove="start"),
-            points(now.x[given:][-1:], y[given:][-1:], "acquisition", size=8, hollow=True),
-            points(now.x[feasible], y[feasible], name="feasible"),
-            points(now.x[~feasible], y[~feasible], "chosen", shape="cross", name="infeasible"),
+            points(now.x[latest], y[latest], "acquisition", size=8, hollow=True, name="last query"),
+            result_marks(now.x, y, feasible),
         ]
 
     objective = [layer(OBJECTIVE, fitted.objective, TRUE_F, now.y[:, 0], "f")]
@@ -121,9 +122,7 @@ def column(s: Run, side: int, now: core.Round[Beliefs]) -> list[Panel]:
         objective.append(points(GRID[top], TRUE_F[top], "truth", shape="star", name=star))
     constraint = [
         layer(CONSTRAINT, fitted.constraint, TRUE_C, now.y[:, 1], "c"),
-        horizontal(
-            s.threshold, X, "chosen", width=2, label="threshold", label_at=0, drag="threshold"
-        ),
+        threshold_marks(s.threshold),
     ]
     if s.show_truth and s.threshold < TRUE_C.max():
         constraint.append(text(GRID[TRUE_C.argmax()], -0.85, "infeasible", "chosen"))
@@ -152,9 +151,8 @@ def score_marks(s: Run, now: core.Round[Beliefs], constrained: bool) -> Marks:
         band(GRID[DRAWN], 0, score, "acquisition", fill=0.25),
         line(GRID[DRAWN], score, "acquisition", legend=name),
     ]
-    if constrained:
-        marks.append(line(GRID[DRAWN], fitted.feasibility[DRAWN], "truth", width=1.6, legend="PF"))
     if constrained and fitted.incumbent is not None:
+        marks.append(line(GRID[DRAWN], fitted.feasibility[DRAWN], "truth", width=1.6, legend="PF"))
         gain, name = rescaled("EI", core.expected_improvement(*fitted.objective, fitted.incumbent))
         marks.append(line(GRID[DRAWN], gain, "context", width=1.5, dash="dashed", legend=name))
     if s.step < BUDGET:

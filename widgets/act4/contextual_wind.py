@@ -102,13 +102,13 @@ def plan(wind: float, yaw: float) -> Panel:
 
 def policy_map(s: Farm, belief: core.Posterior) -> Panel:
     mean, (yaw, wind) = mean_map(belief), belief.x.T
+    # An empty curve keeps its place in the key, so the first trial does not move the axes.
+    at, learnt = (WINDS, YAWS[mean.argmax(axis=1)]) if len(yaw) else (wind, yaw)
     marks = [
         image(mean.T, (0.6, 1.3), "belief", name="mean μ"),
         motifs.truth(WINDS, best_policy(), width=2.4, legend="best") if s.show_truth else None,
-        points(wind, yaw, size=2.4, legend="trial"),
-        line(WINDS, YAWS[mean.argmax(axis=1)], "acquisition", width=2.6, legend="learnt")
-        if len(yaw)
-        else None,
+        points(wind, yaw, size=2, opacity=0.6, legend="trial"),
+        line(at, learnt, "acquisition", width=2.6, legend="learnt"),
         vertical(s.wind, YAW, "chosen", drag="wind"),
     ]
     return Panel("map", WIND, YAW, marks, title="The policy; bluer is higher μ", drag="wind")
@@ -127,9 +127,10 @@ def view(s: Farm) -> View:
     learner, facing, best = farm.running_averages(belief.x)
     turns, ours = np.arange(1, count + 1), method("UCB")
     race = [
-        motifs.truth(turns, best, legend="best") if s.show_truth else None,
-        line(turns, facing, **method("greedy"), legend="faces the wind"),
-        line(turns, learner, **ours, width=2.8, legend="learner"),
+        motifs.truth(turns, best, label="best") if s.show_truth else None,
+        line(turns, facing, **method("greedy"), label="facing the wind", side="below"),
+        line(turns, learner, **ours, width=2.8, label="learner", side="below"),
+        None if count else text(HORIZON / 2, np.mean(AVERAGE.limits), "no trials yet", "context"),
     ]
     panels = [
         policy_map(s, belief),

@@ -9,9 +9,9 @@ import core
 from core import normal
 from core.checks import Array
 from widgets.act4 import _plane as plane
-from widgets.act4._plane import DRAG, F1, F2, IN_PLANE, SD_RATIOS, WIDTH
+from widgets.act4._plane import DRAG, IN_PLANE, SD_RATIOS, WIDTH
 from widgets.demo import Demo, Pair, Readout, Slider, Step, View, counted, number
-from widgets.plot import Axis, Panel, Scene, band, horizontal, line, method, points
+from widgets.plot import Axis, Panel, band, horizontal, line, method, points
 
 DRAWS = Axis("draws averaged", 1, 2000, log=True)
 SAMPLING = 4  # the step at which draws take over from the single outcome
@@ -64,9 +64,7 @@ def view(s: Sampler) -> View:
         words = outcome_caption(s, gain)
     scenery = [plane.front_marks(*region), plane.belief_marks(s.mean, s.sigma, drag="mean")]
     marks = [marks, scenery] if sampling(s) else [scenery, marks]  # handles go on top
-    panels = [Panel("plane", F1, F2, marks, click="front"), *right]
-    layout = [f"plane {panel.name}" for panel in right]
-    return View(Scene(panels, layout, widths=(7, 5)), words, readouts)
+    return View(plane.scene(marks, right), words, readouts)
 
 
 def relative_density(s: Sampler) -> float | None:

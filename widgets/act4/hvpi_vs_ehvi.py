@@ -8,7 +8,7 @@ import numpy as np
 
 import core
 from widgets.act4 import _plane as plane
-from widgets.act4._plane import DRAG, F1, F2, IN_PLANE, SD_RATIOS, WIDTH, WIDTHS
+from widgets.act4._plane import DRAG, IN_PLANE, SD_RATIOS, WIDTH, WIDTHS
 from widgets.demo import Demo, Gesture, Pair, Pairs, Readout, Slider, Step, View, number
 from widgets.plot import (
     Axis,
@@ -51,9 +51,7 @@ def view(s: Rivals) -> View:
 
 
 def scene(s: Rivals, under: Marks, over: Marks, right: list[Panel]) -> Scene:
-    marks = [under, plane.front_marks(*s.region), over]
-    layout = [f"plane {panel.name}" for panel in right]
-    return Scene([Panel("plane", F1, F2, marks, click="front"), *right], layout, widths=(7, 5))
+    return plane.scene([under, plane.front_marks(*s.region), over], right)
 
 
 def bar_panel(names: list[str], tallest: float, marks: Marks) -> Panel:

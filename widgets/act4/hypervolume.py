@@ -68,7 +68,7 @@ def gains(front: Pairs, reference: Pair) -> Array:
 
 
 def gain_map(s: Areas) -> Panel:
-    key = f"HVI of an outcome here, 0 to {DARKEST} or more"
+    key = f"HVI here, 0 to {DARKEST} or more"
     marks = [
         image(gains(*s.region), (0, DARKEST), "acquisition", name="HVI", legend=key),
         polygon(*plane.edge(*s.region), "context", fill=0, width=1.2),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -96,7 +96,10 @@ def sweep(s: Row) -> Iterator[Row]:
         yield s.but(swept=done + 1)
 
 
-def beliefs(s: Row, game: GaussianPlay, truth: Array) -> Marks:
+def beliefs(s: Row, game: GaussianPlay, truth: Array, keyed: bool) -> Marks:
+    def called(name: str) -> dict[str, Any]:
+        return {"legend" if keyed else "name": name}
+
     x, mean, sd = positions(s.arms), game.mean[0], game.sd[0]
     low, high, half = mean - 2 * sd, mean + 2 * sd, 0.36 / s.arms
     few, pulled = s.arms <= 64, x[game.arms[0], None]
@@ -107,11 +110,11 @@ def beliefs(s: Row, game: GaussianPlay, truth: Array) -> Marks:
         line(x[:, None] + [-half, half], mean[:, None], "belief", name="mean μ")
         if few
         else line(x, mean, "belief", width=1.5, name="mean μ"),
-        points(x, truth, "truth", size=3 if few else 1.5, shape="diamond", name="truth")
+        points(x, truth, "truth", size=3 if few else 1.5, shape="diamond", **called("truth"))
         if few or s.shuffled
-        else motifs.truth(x, truth),
+        else motifs.truth(x, truth, **called("truth")),
         # Dashes, because the outlines of stacked markers would hide one another.
-        line(pulled + DASH, game.rewards[0, :, None], "data", width=3, name="reward"),
+        line(pulled + DASH, game.rewards[0, :, None], "data", width=3, **called("reward")),
     ]
 
 
@@ -119,12 +122,10 @@ def view(s: Row) -> View:
     truth, first = values(s.world, s.arms)[0], min(int(s.first * s.arms), s.arms - 1)
     games = {name: play(s.world, name, truth, s.pulls, first) for name in PLAYERS}
     titles = {"independent": "Independent arms: μ ± 2σ of f", "coupled": "Coupled by a kernel"}
-    panels = [
-        Panel(
-            name, x, Y, beliefs(s, game, truth), titles[name], PLAYERS[name]["color"], drag="first"
-        )
-        for (name, game), x in zip(games.items(), [X.untitled(), X], strict=True)
-    ]
+    panels = []
+    for (name, game), x in zip(games.items(), [X.untitled(), X], strict=True):
+        row = beliefs(s, game, truth, keyed=name == "coupled")
+        panels.append(Panel(name, x, Y, row, titles[name], PLAYERS[name]["color"], drag="first"))
     counts = COUNTS[: s.swept]
     means = {name: [mean_regret(s.world, name, n) for n in counts] for name in PLAYERS}
     top = round_up(max(50, *(1.05 * max(each, default=0) for each in means.values())))
@@ -140,7 +141,6 @@ def view(s: Row) -> View:
     words = (
         f"After {counted(s.pulls, 'pull')}, the variance has halved at {alone} of {s.arms} "
         f"independent arms, and at {together} coupled ones. "
-        "Green is the truth; each short dash is a reward. "
     )
     words += (
         "Shuffled, neighbours are no longer alike, but the kernel still says that they are."
@@ -165,7 +165,7 @@ infinite_arms = Demo(
             "Both players now spend 40 pulls, each on the largest μ + κσ, with κ = 1 at first.",
             pulls=BUDGET,
         ),
-        Step("More arms than pulls. Drag along the right panel to change their number.", arms=256),
+        Step("More arms than pulls. Drag the grey line to change their number.", arms=256),
         Step("The same payouts in a random order. Does the kernel still help?", shuffled=True),
     ],
     presets={

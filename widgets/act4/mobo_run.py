@@ -101,7 +101,7 @@ def design_panel(s: Loop, now: core.Round[runs.Scored], spent: int) -> Panel:
         points(*xy(now.x[kept]), size=3.5, name="undominated"),
     ]
     if spent < BUDGET:
-        marks.append(points(*xy(now.proposal), "chosen", shape="cross", size=5.5, label="next"))
+        marks.append(points(*xy(now.proposal), "chosen", shape="pointer", size=6, label="next"))
     return Panel("design", X1, X2, marks, "Design space", click="query")
 
 
@@ -122,7 +122,7 @@ def objective_panel(s: Loop, now: core.Round[runs.Scored], spent: int) -> Panel:
             polygon(
                 *xy(ring), "belief", fill=0.08, width=1.1, dash="dashed", legend="next, to 1 sd"
             ),
-            points(*xy(mean), "belief", shape="diamond", name="mean μ"),
+            plane.mean_marks(mean),
         ]
     title = f"Objective space ({off.sum()} off the plot)" if off.any() else "Objective space"
     return Panel("objectives", F1, F2, [marks, plane.reference_marks(s.reference)], title)
@@ -156,7 +156,7 @@ def race(s: Loop) -> View:
             line(np.arange(BUDGET + 1), middle, **look, width=2.6, label=rule),
         ]
         fanned = i + 0.25 * np.sin(2.4 * np.arange(done))
-        dots.append(points(fanned, own[:, -1], look["color"], size=3.5, opacity=0.6, name=rule))
+        dots.append(points(fanned, own[:, -1], look["color"], size=3.5, opacity=0.8, name=rule))
         median = np.median(missing[:, i, -1])
         readouts[f"{rule} misses"] = Readout(median, 1, look["color"], "%")
     if done:

@@ -8,9 +8,9 @@ import numpy as np
 import core
 from core.checks import Array
 from widgets.act4 import _plane as plane
-from widgets.act4._plane import DRAG, F1, F2, IN_PLANE, SD_RATIOS, WIDTH
+from widgets.act4._plane import DRAG, IN_PLANE, SD_RATIOS, WIDTH
 from widgets.demo import Demo, Pair, Readout, Slider, Step, View, counted, number
-from widgets.plot import Axis, Marks, Panel, Scene, band, bars, text
+from widgets.plot import Axis, Marks, Panel, band, bars, text
 
 SHADED, COUNTED = 1, 2  # steps
 MOST_NUMBERED = 8
@@ -67,9 +67,7 @@ def view(s: Chance) -> View:
             f"against an exact {exact:.1%}. Each counts once, however much or little it adds."
         )
     marks += [plane.front_marks(*s.region), plane.belief_marks(s.mean, s.sigma, "mean")]
-    panels = [Panel("plane", F1, F2, marks, click="front"), *right]
-    layout = [f"plane {panel.name}" for panel in right]
-    return View(Scene(panels, layout, widths=(7, 5)), words, readouts)
+    return View(plane.scene(marks, right), words, readouts)
 
 
 def strip_marks(s: Chance, corners: Array) -> Marks:
@@ -101,7 +99,7 @@ def improving_mass(s: Chance, corners: Array) -> Marks:
     marks, (rights, tops) = [], corners.T
     for sds in (0.4, 0.7, 1, 1.5, 2.2, 3):
         across, up = sds * s.sigma * SD_RATIOS
-        x = np.concatenate([s.mean[0] + across * plane.CIRCLE.real[:37], rights - 1e-6, rights])
+        x = np.concatenate([s.mean[0] + across * plane.CIRCLE[:37, 0], rights - 1e-6, rights])
         x = np.unique(x.clip(s.mean[0] - across, s.mean[0] + across).clip(max=rights[-1]))
         half = up * np.sqrt(np.maximum(1 - ((x - s.mean[0]) / across) ** 2, 0))
         cap = tops[np.searchsorted(rights[:-1], x, side="right")]

@@ -9,6 +9,13 @@ import core
 from core.checks import Array
 from widgets import motifs
 from widgets.act4 import _safe_runs as runs
+from widgets.act4._constrained_marks import (
+    X,
+    infeasible_stripes,
+    result_marks,
+    stretches,
+    threshold_marks,
+)
 from widgets.act4._safe_runs import BUDGET, GRID
 from widgets.demo import (
     Demo,
@@ -23,14 +30,12 @@ from widgets.demo import (
     set_x,
     set_y,
 )
-from widgets.plot import Axis, Marks, Panel, Scene, band, boxes, horizontal, line, method, points
+from widgets.plot import Axis, Marks, Panel, Scene, band, boxes, line, method, points
 
-X = Axis("input x", 0, 1)
 F = Axis("objective f", -0.7, 2.1, ticks=((0, "0"), (1, "1"), (2, "2")))
 C = Axis("constraint c", -1.6, 1.6, ticks=((-1, "−1"), (0, "0"), (1, "1")))
 TURNS = Axis("query", -1, BUDGET + 1, ticks=tuple((n, str(n)) for n in range(0, BUDGET + 1, 5)))
 RULES = ("safe search", "EI × PF")
-HALF_CELL = GRID[1] / 2
 
 
 @dataclass(frozen=True)
@@ -49,22 +54,14 @@ class Safe(State):
         return runs.Setting(self.seed, self.start, self.threshold, self.length_scale)
 
 
-def stretches(mask: np.ndarray) -> tuple[Array, Array]:
-    """The left and right ends of each unbroken stretch of the grid."""
-    first, past = np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2).T
-    return GRID[first] - HALF_CELL, GRID[past - 1] + HALF_CELL
-
-
 def column(s: Safe, side: int, now: core.Round[Any], history: Marks) -> list[Panel]:
     """One rule's two beliefs, over a record of where each query went."""
     true_f, true_c = runs.landscape(s.seed).T
-    allowed, red = now.y[:, 1] <= s.threshold, stretches(true_c > s.threshold)
 
     def results(y: Array, axis: Axis) -> Marks:
         return [
-            boxes(*red, *axis.limits, "chosen", fill=0.09) if s.show_truth else None,
-            points(now.x[allowed], y[allowed], size=3.5, name="feasible"),
-            points(now.x[~allowed], y[~allowed], "chosen", shape="cross", name="violation"),
+            infeasible_stripes(GRID, true_c > s.threshold, axis) if s.show_truth else None,
+            result_marks(now.x, y, now.y[:, 1] <= s.threshold, size=3.5),
             points(now.x[0], y[0], size=7, hollow=True, name="start", drag="start")
             if axis is F
             else None,
@@ -81,16 +78,16 @@ def column(s: Safe, side: int, now: core.Round[Any], history: Marks) -> list[Pan
     objective = [belief(now.belief.objective, true_f), results(now.y[:, 0], F)]
     constraint = [
         belief(now.belief.constraint, true_c),
-        horizontal(s.threshold, X, "chosen", width=2, label="t", label_at=1, drag="threshold"),
+        threshold_marks(s.threshold),
         results(now.y[:, 1], C),
     ]
     if isinstance(now.belief, core.SafeSets):
-        safe = stretches(now.belief.safe)
+        safe = stretches(GRID, now.belief.safe)
         constraint.insert(0, boxes(*safe, *C.limits, "truth", fill=0.3, name="safe set"))
     record = [history, results(np.arange(s.step + 1.0), TURNS)]
     if s.step < BUDGET:
-        record.append(points(now.proposal, s.step + 1, "acquisition", shape="diamond", name="next"))
-    title = ("Safe search stays in the green safe set", "EI × PF takes its chances")[side]
+        record.append(points(now.proposal, s.step + 1, "chosen", shape="pointer", label="next"))
+    title = ("Safe search stays in the green set", "EI × PF takes its chances")[side]
     return [
         Panel(f"f{side}", X.untitled(), F, objective, title, method(RULES[side])["color"]),
         Panel(f"c{side}", X.untitled(), C, constraint),
@@ -102,7 +99,7 @@ def view(s: Safe) -> View:
     careful = runs.safe_run(s.setting, s.kappa)
     ours, bold = careful[s.step], runs.bold_run(s.setting)[s.step]
     # Each row is the safe set that its query was chosen from.
-    rows = [stretches(careful[turn].belief.safe) for turn in range(min(s.step + 1, BUDGET))]
+    rows = [stretches(GRID, careful[turn].belief.safe) for turn in range(min(s.step + 1, BUDGET))]
     turn = np.repeat(np.arange(len(rows)), [len(left) for left, _ in rows]) + 1
     left, right = np.concatenate(rows, axis=1)
     history = boxes(left, right, turn - 0.5, turn + 0.5, "truth", fill=0.3, name="safe set")
@@ -130,7 +127,7 @@ def caption(s: Safe, now: core.Round[core.SafeSets], broken: list[int]) -> str:
     else:
         roles = {"widen the safe set": sets.expanders, "be the best safe input": sets.maximizers}
         hopes = " or ".join(role for role, mask in roles.items() if mask[sets.choice])
-        lead = f"The next safe query (diamond), x = {number(now.proposal)}, could {hopes}."
+        lead = f"The next safe query, x = {number(now.proposal)}, could {hopes}."
     return (
         f"{lead} Safe search has made {counted(broken[0], 'violation')}, and EI × PF {broken[1]}. "
         f"Crosses mark them. Bands are μ ± {number(s.kappa, 1)}σ of f and of c."
@@ -144,11 +141,7 @@ safe_search = Demo(
     state=Safe(),
     view=view,
     steps=[
-        *[
-            Step(
-                "Step to spend a query. Drag the ring to move the start, or drag the red threshold."
-            )
-        ]
+        *[Step("Step to spend a query. Drag the ring to move the start, or drag the threshold.")]
         * BUDGET,
         Step("Lower κ, lengthen the length scale or move the start, and both runs replay."),
     ],

@@ -76,7 +76,7 @@ def machine(s: Slots, arm: int, rewards: Array, estimate: float) -> Marks:
         line(across, belief.mean, "belief", legend="belief's mean" if first else ""),
         line(across, truth, "truth", dash="dashed", legend="truth" * first) if s.reveal else None,
         points(arm, estimate, size=6, shape="diamond", legend="estimate Q" if first else ""),
-        text(arm, 1.12, f"{wins} of {len(rewards)}"),
+        text(arm, 1.12, f"{wins}/{len(rewards)}"),
     ]
 
 
@@ -175,9 +175,7 @@ slot_machines = Demo(
     state=Slots(),
     view=view,
     steps=[
-        Step(
-            "Click a machine to pull it, or let the rule play. Above each are its wins and pulls."
-        ),
+        Step("Click a machine to pull it, or let the rule play. Above each are its wins/pulls."),
         Step("A fourth pull of A: the estimate moves a quarter of the way.", pulls=(0,) * 4),
         played_by(
             "greedy", "Greedy has played 100 pulls. What does it know of the other machines?"

@@ -8,10 +8,10 @@ import numpy as np
 import core
 from core.checks import Array
 from widgets import motifs
-from widgets.act4._plane import F1, F2
+from widgets.act4._plane import F1, F2, dominated_marks
 from widgets.demo import Pairs, Readout, View, number
 from widgets.extensions._ehvi_state import REFERENCE, Beyond
-from widgets.plot import Axis, Panel, Scene, band, boxes, horizontal, line, points, round_up
+from widgets.plot import Axis, Panel, Scene, band, horizontal, line, points, round_up
 
 X, C = Axis("design x", 0, 1), Axis("context c", -0.08, 1.08)
 GRID = X.grid(101)
@@ -54,26 +54,25 @@ def measure(s: Beyond) -> Beyond:
 def view(s: Beyond) -> View:
     mean, front, score = plan(s)
     best = score.argmax()
-    lower, upper = (edge[1:] for edge in core.improving_boxes(front, REFERENCE))
     plane = [
-        boxes(lower[:, 0], upper[:, 0], upper[:, 1], REFERENCE[1], "context", fill=0.17),
+        dominated_marks(front, REFERENCE),
         motifs.truth(*objectives(GRID, s.context).T, legend="truth"),
         line(mean[:, 0], mean[:, 1], "belief", legend="μ(x, c) as x varies"),
         points(front[:, 0], front[:, 1], "belief", hollow=True, legend="front"),
         points(*REFERENCE, shape="square", label="reference r", side="left"),
         points(
-            mean[best, 0], mean[best, 1], "chosen", shape="star", size=7, label="next", side="left"
+            *motifs.xy(mean[best]), "chosen", shape="pointer", size=6, label="next", side="left"
         ),
     ]
     tried = [
         horizontal(s.context, X, "context", label="now", label_at=0.02, drag="context"),
         points(*np.reshape(s.history, (-1, 2)).T, name="tried", drag="history", remove="history"),
-        points(GRID[best], s.context, "chosen", shape="star", size=7),
+        points(GRID[best], s.context, "chosen", shape="pointer", size=6),
     ]
     scores = [
         band(GRID, 0, score, "acquisition"),
         line(GRID, score, "acquisition", name="EHVI"),
-        points(GRID[best], score[best], "chosen", shape="star", size=7),
+        points(GRID[best], score[best], "chosen", shape="pointer", size=6),
     ]
     height = Axis("EHVI", 0, round_up(1.15 * max(score[best], 0.01)))
     panels = [

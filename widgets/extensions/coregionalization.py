@@ -22,7 +22,7 @@ from widgets.demo import (
     edit_points,
     number,
 )
-from widgets.plot import Axis, Marks, Panel, Scene, image, line, points, text
+from widgets.plot import Axis, Marks, Panel, Scene, boxes, image, line, points, text
 from widgets.plot.theme import Shape
 
 A1, A2 = Axis("loading in f₁", -2.5, 2.5), Axis("loading in f₂", -2.5, 2.5)
@@ -52,10 +52,13 @@ def latent_draws(length_scale: float, seed: int) -> Array:
     return core.GP(core.SquaredExponential(length_scale)).condition().sample(GRID, 3, seed=seed)
 
 
-def matrix(name: str, title: str, values: Array, top: float, marks: Marks = None) -> Panel:
+def matrix(
+    name: str, title: str, values: Array, top: float, marks: Marks = None, color: str = "data"
+) -> Panel:
     """Row 0 at the top, as a matrix is written."""
     cells = image(values[::-1], (-top, top), "belief", low_color="brown", name="covariance")
-    return Panel(name, CELLS, CELLS, [cells, marks], title=title, square=True)
+    frame = boxes(0, 1, 0, 1, "context", fill=0, width=1)
+    return Panel(name, CELLS, CELLS, [cells, frame, marks], title, color, square=True)
 
 
 def quarters(words: list[str]) -> Marks:
@@ -85,8 +88,8 @@ def view(s: Latents) -> View:
         ]
         entries = quarters([number(entry, 1) for entry in group.B.flat])
         factors += [
-            matrix(f"B{q}", f"B{kernel[1]}", group.B, top, entries),
-            matrix(f"K{q}", f"K{kernel[1]}", group.kernel(x, x), 1.5),
+            matrix(f"B{q}", f"B{kernel[1]}", group.B, top, entries, color),
+            matrix(f"K{q}", f"K{kernel[1]}", group.kernel(x, x), 1.5, color=color),
         ]
         draw += A @ latent_draws(scales[q], 2 * s.seed + q)[: A.shape[1]]
     blocks = [
@@ -114,8 +117,8 @@ def view(s: Latents) -> View:
         "correlation": Readout(B[0, 1] / spread if spread else None, 2),
         "stacked rows, DN": Readout(len(stacked), 0),
     }
-    layout = ("A B0 K0 B1 K1 stacked", "A draw draw draw draw stacked")
-    scene = Scene(panels, layout, widths=(4.2, 2.95, 2.2, 2.2, 2.2, 5.6), heights=(1, 2))
+    layout = ("A B0 K0 B1 K1", "A stacked stacked draw draw")
+    scene = Scene(panels, layout, widths=(14, 5, 5, 7, 6), heights=(1, 2))
     return View(scene, caption(s, groups, ranks), readouts)
 
 

@@ -4,7 +4,18 @@ import numpy as np
 
 import core
 from core.checks import Array
-from widgets.act4._plane import F1, F2, SD_RATIOS, belief_marks, front_marks, gain_marks
+from widgets.act4._plane import (
+    F1,
+    F2,
+    SD_RATIOS,
+    belief_marks,
+    draw_marks,
+    front_marks,
+    gain_marks,
+    mean_marks,
+    ring_marks,
+    scene,
+)
 from widgets.demo import (
     Button,
     Demo,
@@ -21,15 +32,12 @@ from widgets.extensions import _ehvi_context, _ehvi_three
 from widgets.extensions._ehvi_state import BATCH, CONTEXT, CORRELATED, THREE, TWO, Beyond, only
 from widgets.plot import (
     Axis,
-    Marks,
     Panel,
     Scene,
     arrow,
     band,
     horizontal,
     line,
-    points,
-    polygon,
     round_up,
 )
 
@@ -62,10 +70,6 @@ def estimate(found: core.SampledEHVI) -> dict[str, Readout]:
     }
 
 
-def beside(plane: Marks, average: Panel, click: str = "front") -> Scene:
-    return Scene([Panel("plane", F1, F2, plane, click=click), average], widths=(6, 5))
-
-
 def two(s: Beyond) -> View:
     sd, front = s.sigma * SD_RATIOS, (s.front, s.reference)
     exact = float(core.expected_hypervolume_improvement(s.mean, sd, *front))
@@ -90,10 +94,11 @@ def two(s: Beyond) -> View:
     }
     slope = "The arrow points up its gradient." if steepness > 1e-6 else "Here it is all but flat."
     caption = (
-        f"With two independent objectives, EHVI is an exact sum over {counted(len(upper), 'strip')}"
-        f": {number(exact, 3)}. {slope} {s.draws:,} draws give {number(found.value, 3)}."
+        "With two independent objectives, EHVI is an exact sum over "
+        f"{counted(len(upper), 'box', 'boxes')}, one for each strip: {number(exact, 3)}. {slope} "
+        f"{s.draws:,} draws give {number(found.value, 3)}."
     )
-    return View(beside(plane, convergence(found, exact, "exact")), caption, readouts)
+    return View(scene(plane, [convergence(found, exact, "exact")]), caption, readouts)
 
 
 def three(s: Beyond) -> View:
@@ -123,13 +128,11 @@ def correlated(s: Beyond) -> View:
     found = sample(s, np.array(s.mean), covariance)
     exact = float(core.expected_hypervolume_improvement(s.mean, sd, s.front, s.reference))
     rings = np.array([core.ellipse(s.mean, covariance, sds) for sds in (1, 2, 3)])
-    (x, y), gained = found.outcomes[:SHOWN, 0].T, found.gains[:SHOWN] > 0
     plane = [
-        polygon(rings[..., 0], rings[..., 1], "belief", fill=0.05, width=1.1, dash="dashed"),
-        points(x[gained], y[gained], "acquisition", size=2.2, legend="a draw that gains"),
-        points(x[~gained], y[~gained], "context", size=2.2, hollow=True, legend="no gain"),
+        ring_marks(rings),
+        draw_marks(found.outcomes[:SHOWN, 0], found.gains[:SHOWN] > 0, "acquisition", 2.4),
         front_marks(s.front, s.reference),
-        points(*s.mean, "belief", shape="diamond", size=5.5, name="mean μ", drag="mean"),
+        mean_marks(s.mean, drag="mean"),
     ]
     gap = found.value - exact
     if not found.gains.any():
@@ -143,7 +146,7 @@ def correlated(s: Beyond) -> View:
         f"The formula for independent objectives says {number(exact, 3)}. {verdict}"
     )
     readouts = {"EHVI if independent": Readout(exact), **estimate(found)}
-    return View(beside(plane, convergence(found, exact, "if independent")), caption, readouts)
+    return View(scene(plane, [convergence(found, exact, "if independent")]), caption, readouts)
 
 
 def batch(s: Beyond) -> View:
@@ -152,13 +155,11 @@ def batch(s: Beyond) -> View:
     found = sample(s, means, np.kron(np.diag(sd**2), between))
     alone = core.expected_hypervolume_improvement(means, sd, s.front, s.reference)
     ring = core.ellipse([0, 0], np.diag(sd**2))
-    f1, f2 = means.T
-    x, y = means.T[..., None] + ring.T[:, None]
     plane = [
         [gain_marks(mean, s.front, s.reference) for mean in s.batch],
-        polygon(x, y, "belief", fill=0.05, width=1.1, dash="dashed"),
+        ring_marks(means[:, None] + ring),
         front_marks(s.front, s.reference),
-        points(f1, f2, "belief", shape="diamond", size=5.5, drag="batch", remove="batch"),
+        mean_marks(means, drag="batch", remove="batch"),
     ]
     if q < 2:
         caption = "With fewer than two experiments there is nothing to share. Click to add one."
@@ -171,7 +172,7 @@ def batch(s: Beyond) -> View:
         )
     readouts = {"q": Readout(q, 0), "sum of EHVIs": Readout(alone.sum()), **estimate(found)}
     average = convergence(found, alone.sum(), "sum of EHVIs")
-    return View(beside(plane, average, click="batch"), caption, readouts)
+    return View(scene(plane, [average], click="batch"), caption, readouts)
 
 
 VIEWS = {TWO: two, THREE: three, CORRELATED: correlated, BATCH: batch, CONTEXT: _ehvi_context.view}
@@ -187,7 +188,7 @@ ehvi_beyond = Demo(
         Step("Three objectives. Add points to the front, and count the boxes.", case=THREE),
         Step("Correlated objectives. Turn ρ from −1 to 1, and drag the mean.", case=CORRELATED),
         Step("A batch. Drag the diamonds apart, or click to add one, up to four.", case=BATCH),
-        Step("A context comes first. Change it, then measure at the red star.", case=CONTEXT),
+        Step("A context comes first. Change it, then measure at the red marker.", case=CONTEXT),
     ],
     presets={
         "Forty points in three objectives": {"step": 1, "size": 40},
