@@ -20,7 +20,7 @@ def cells_panel(inputs: int, scattered: Array | None) -> Panel:
     x = one_in_each(inputs) if scattered is None else scattered
     size = {1: 4.0, 2: 2.8, 3: 1.3}[inputs] if scattered is None else 2.5
     across, up = on_page(x)
-    marks = [walls(inputs), points(across, up, "belief", size=size)]
+    marks = [walls(inputs), points(across, up, size=size)]
     if scattered is not None and inputs == 2:
         left, bottom = np.unique(np.floor(CUTS * x), axis=0).T / CUTS
         marks = [boxes(left, left + 1 / CUTS, bottom, bottom + 1 / CUTS, "belief"), marks]

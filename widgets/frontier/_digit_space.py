@@ -15,10 +15,10 @@ import numpy as np
 import core
 from core.checks import Array
 from core.frontier.last_layer import HiddenLayers
+from widgets.frontier._square import CENTERS, SIDE
 
-EPOCHS, CELLS, STARTS, BUDGET = 70, 48, 4, 16
-_MIDDLES = (2 * np.arange(CELLS) + 1) / CELLS - 1
-GRID = np.dstack(np.meshgrid(_MIDDLES, _MIDDLES)).reshape(-1, 2)
+EPOCHS, STARTS, BUDGET = 70, 4, 16
+GRID = 2 * CENTERS - 1
 _ROW, _COLUMN = np.indices((8, 8)).reshape(2, 64) - 3.5
 PROPERTIES: dict[str, Callable[[Array], Array]] = {
     "slant": lambda images: -images @ (_ROW * _COLUMN) / (1 + images.sum(axis=1)),
@@ -139,8 +139,8 @@ def survey(space: Space, tolerance: float) -> Survey:
 
 
 def cell(z: Array) -> np.ndarray:
-    column, row = np.floor((z.T + 1) / 2 * CELLS).clip(0, CELLS - 1).astype(int)
-    return row * CELLS + column
+    column, row = np.floor((z.T + 1) / 2 * SIDE).clip(0, SIDE - 1).astype(int)
+    return row * SIDE + column
 
 
 @lru_cache(maxsize=16)

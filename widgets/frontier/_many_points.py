@@ -12,6 +12,7 @@ from core.checks import Array
 from core.frontier.feature_model import chunks
 from core.frontier.sparse import SparsePosterior, fit_sparse
 from core.frontier.update import extend
+from widgets.demo.spec import S
 from widgets.plot import Axis, Marks, points
 from widgets.slide_dice import SlideDice
 
@@ -29,7 +30,6 @@ LAYOUTS = {
     "bunched": lambda u: 0.3 + 0.3 * u,
     "with a gap": lambda u: np.where(u < 0.7, GAP[0] * u / 0.7, 1 - (1 - GAP[1]) * (1 - u) / 0.3),
 }
-S = TypeVar("S")
 T = TypeVar("T")
 
 

@@ -49,7 +49,7 @@ def refit_view(done: tuple[Row, ...], every: int) -> View:
         errors.append(line(n, own.clip(*ERROR.limits), **look, legend=name))
         times.append(line(n, spent.clip(*TIME.limits), **look, label=name))
         readouts[f"error, {name}"] = Readout(own[-1] if done else None, 3, look["color"])
-    words = f"Observations arrive one by one. Every policy fits ℓ and σ₀ to the first {FIRST}."
+    words = f"Observations arrive one by one. All three fit ℓ and σ₀ to the first {FIRST}."
     if done:
         always, scheduled, _ = (number(total, 0) for total in ms.sum(axis=1))
         words += (

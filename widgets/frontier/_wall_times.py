@@ -36,7 +36,7 @@ def measure(z: Array, x: Array, y: Array, length_scale: float, s: S) -> Generato
 
 def times_view(times: tuple[Times, ...], m: int) -> View:
     sparse, exact = [t.sparse for t in times], [t.exact for t in times if t.exact is not None]
-    marks = [vertical(EXACT_MOST, TIME, "context", dash="dotted", label="the exact GP stops")]
+    marks = [vertical(EXACT_MOST, TIME, "context", dash="dotted", label="our limit")]
     readouts = {}
     for name, color, ms, side in [("exact", "data", exact, 0), ("sparse", "belief", sparse, 1)]:
         sizes = SIZES[: len(ms)]
@@ -54,7 +54,7 @@ def times_view(times: tuple[Times, ...], m: int) -> View:
         )
     words = (
         f"Each marker was timed just now. With {counted(m, 'inducing point')}, the sparse "
-        f"GP's work grows in step with n. The exact GP stops at {EXACT_MOST:,}: at {MOST:,} its "
+        f"GP's work grows in step with n. Our exact GP stops at {EXACT_MOST:,}: at {MOST:,} its "
         f"matrix alone would take {matrix_bytes(MOST) / 1e9:.0f} GB."
     )
     progress = len(times) / len(SIZES) if len(times) < len(SIZES) else None

@@ -32,10 +32,8 @@ from widgets.frontier._surrogate_race import FOURIER, INDUCING, NETWORK, ROUNDS
 from widgets.plot import Axis, Panel, Scene, line, method
 
 RACE, SCHEDULE = 3, 4
-FEATURE, FEATURES_DRAWN = (
-    Axis("φ(x), scaled to a height of 1", -1.2, 1.2, ticks=((-1, "−1"), (0, "0"), (1, "1"))),
-    5,
-)
+FEATURE = Axis("φ(x), scaled to a height of 1", -1.2, 1.2, ticks=((-1, "−1"), (0, "0"), (1, "1")))
+FEATURES_DRAWN = 5
 DATA = ["n", "layout", "seed"]
 NOUNS = {INDUCING: "inducing point", FOURIER: "random wave", NETWORK: "learned feature"}
 
@@ -162,7 +160,7 @@ cheap_surrogates = Demo(
         Step("Approximate the kernel. Change the seed for other waves.", surrogate=FOURIER),
         Step("Learn the features, and be Bayesian about the last layer only.", surrogate=NETWORK),
         Step("All three at four sizes, against the clock. Change the seed or the data."),
-        Step("Refitting the hyperparameters costs time too. Drag the schedule."),
+        Step("Refitting the hyperparameters costs time too. Change how often it is done."),
     ],
     presets={
         "Too few waves": {"step": 1, "size": 8},

@@ -30,9 +30,10 @@ from widgets.demo import (
     number,
 )
 from widgets.frontier import _many_points as many
+from widgets.frontier._counts import roughly
 from widgets.frontier._many_points import EXACT_MOST, GRID, SLIDE_N, X, Y
 from widgets.frontier._wall_times import SIZES, Times, measure, times_view
-from widgets.plot import Marks, Panel, Scene, band, line, points, superscript
+from widgets.plot import Marks, Panel, Scene, band, line, points
 
 MOST_INDUCING, GOOD_GAP, TIMING = 40, 0.02, 5
 DATA = ["n", "layout", "seed", "length_scale"]
@@ -111,7 +112,7 @@ def view(s: Wall) -> View:
     saving = sparse.exact_operations(s.n) / operations if operations else None
     scale, unit = (1e6, " MB") if s.n < 5000 else (1e9, " GB")
     readouts = {
-        "largest gap": Readout(gap, 4, "belief" if (gap or 0) < GOOD_GAP else "acquisition"),
+        "largest gap": Readout(gap, 4, "belief"),
         "bound": Readout(fit.bound if whole else None, 1, "belief"),
         "log evidence": Readout(exact.evidence if exact else None, 1),
         "arithmetic saved": Readout(saving, 1 if (saving or 0) < 1e4 else 0, unit="×"),
@@ -142,11 +143,6 @@ def sparse_marks(z: Array, prediction: core.Prediction) -> Marks:
         line(GRID, mean, "belief", legend="sparse mean"),
         points(z, Y.low + 0.1, "belief", shape="triangle", size=6, **handles),
     ]
-
-
-def roughly(count: float) -> str:
-    mantissa, power = f"{count:.1e}".split("e")
-    return f"{count:,.0f}" if count < 1e6 else f"{mantissa} × 10{superscript(int(power))}"
 
 
 def caption(s: Wall, gap: float | None) -> str:

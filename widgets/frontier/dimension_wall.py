@@ -11,6 +11,7 @@ from core.checks import Array
 from core.frontier.coverage import remaining_sd, share_reached
 from widgets.demo import Demo, Readout, Slider, State, Step, Toggle, View, counted, number, set_x
 from widgets.frontier._cells import CUTS, cells_panel
+from widgets.frontier._counts import roughly
 from widgets.plot import Axis, Panel, Scene, band, bars, horizontal, line, points, superscript
 
 MOST = 20
@@ -108,7 +109,7 @@ def view(s: Wall) -> View:
 
 def caption(s: Wall, gp: core.GP, left: float) -> str:
     each, over = divmod(CUTS**s.inputs, s.budget)
-    share = f"{'about ' if over else ''}one cell in {each:,}"
+    share = f"{'about ' if over else ''}one cell in {roughly(each)}"
     if CUTS**s.inputs <= s.budget:
         share = "every cell"
     elif CUTS**s.inputs < 10 * s.budget:

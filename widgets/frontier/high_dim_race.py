@@ -23,11 +23,12 @@ from widgets.demo import (
 )
 from widgets.frontier import _high_dim_runs as runs
 from widgets.frontier._high_dim_runs import BUDGET, DIRECTIONS, FEW, HILL, METHODS, PARTS, STARTS
+from widgets.frontier._square import CENTERS, SIDE
 from widgets.plot import Axis, Marks, Panel, Scene, band, image, line, method, points, vertical
 
 SPENT = np.arange(STARTS, BUDGET + 1)
 EVALUATIONS = Axis("evaluations of f", STARTS, BUDGET)
-X1, X2, SIDE = Axis("input x₁", 0, 1), Axis("input x₂", 0, 1), 48
+X1, X2 = Axis("input x₁", 0, 1), Axis("input x₂", 0, 1)
 REGRET, LEAST = "regret (%)", 1e-3
 SETTINGS = ["problem", "inputs", "coordinates", "seed"]
 
@@ -38,7 +39,7 @@ class Race(State):
     inputs: Annotated[int, Slider("inputs d", 20, 100, whole=True)] = 20
     runs: Annotated[int, Slider("runs", 1, 20, whole=True)] = 3
     spent: Annotated[int, Slider("compare after", STARTS, BUDGET, whole=True, more=True)] = BUDGET
-    coordinates: Annotated[int, Slider("embedding's k", 1, 10, whole=True, more=True)] = 4
+    coordinates: Annotated[int, Slider("embedding's r", 1, 10, whole=True, more=True)] = 4
     seed: Annotated[int, Slider("seed", 0, 99, whole=True, more=True)] = 0
     started: Annotated[bool, Result(of=SETTINGS)] = False
     # Regrets in the order (run, evaluation, method), as bytes: a state must compare quickly.
@@ -76,12 +77,12 @@ def work(s: Race) -> Iterator[Race]:
 
 @lru_cache(maxsize=4)
 def slice_panel(family: str, inputs: int, seed: int) -> Panel:
-    problem, centers = runs.Problem(family, inputs, seed), X1.grid(2 * SIDE + 1)[1::2]
+    problem = runs.Problem(family, inputs, seed)
     at = np.tile(problem.optimum, (SIDE**2, 1))
-    at[:, :2] = np.dstack(np.meshgrid(centers, centers)).reshape(-1, 2)
+    at[:, :2] = CENTERS
     f = problem.measure(at).reshape(SIDE, SIDE)
     marks = [
-        image(f, (f.min(), 0), "truth", name="f", legend="f, from its lowest here to its maximum"),
+        image(f, (f.min(), 0), "truth", name="f", legend="f, low to high"),
         points(*problem.optimum[:2], shape="star", size=6, label="maximum"),
     ]
     return Panel("slice", X1, X2, marks, f"Two of the {inputs} inputs", square=True)

@@ -98,7 +98,9 @@ def guess(s: Wall, name: str) -> Guess:
 def view(s: Wall) -> View:
     x, y = np.reshape(s.points, (-1, 2)).T
     shown = {name: guess(s, name) for name in KERNELS if s.kernel in (name, ALL) and s.points}
-    above: list[Marks] = [motifs.truth(GRID, wave(GRID), legend="truth") if s.show_truth else None]
+    # Broad and pale, or a well-fitted periodic mean would hide it.
+    truth = motifs.truth(GRID, wave(GRID), legend="truth", dash="solid", width=7, opacity=0.35)
+    above: list[Marks] = [truth if s.show_truth else None]
     below: list[Marks] = []
     for name, each in shown.items():
         (mean, sd), look, color = each.prediction, LOOKS[name], LOOKS[name]["color"]

@@ -22,7 +22,8 @@ from widgets.demo import (
     set_xy,
 )
 from widgets.frontier import _digit_space as latent
-from widgets.frontier._digit_space import BUDGET, CELLS, EPOCHS, STARTS, Space
+from widgets.frontier._digit_space import BUDGET, EPOCHS, STARTS, Space
+from widgets.frontier._square import SIDE
 from widgets.motifs import xy
 from widgets.plot import Axis, Marks, Panel, Scene, image, method, points, staircase, text
 
@@ -85,7 +86,7 @@ def unlearned(s: Latent) -> View:
 
 
 def dead_marks(s: Latent, space: Space) -> Marks:
-    dead = latent.survey(space, s.tolerance).dead.reshape(CELLS, CELLS)
+    dead = latent.survey(space, s.tolerance).dead.reshape(SIDE, SIDE)
     return image(dead, (0, 3), "chosen", name="dead", legend="dead areas")
 
 
@@ -186,7 +187,7 @@ latent_search = Demo(
         Step("Look for a digit among these. Then step, to learn a smaller space from real ones."),
         Step("Drag the amber point through the space. Where does it stop looking like a digit?"),
         Step("Drag into a red area, and compare the two images."),
-        Step("Drag the queries back to replay the search. Change the seed for another start."),
+        Step("Slide “queries” back to replay the search. Change the seed for another start."),
     ],
     presets={
         "The dead areas": {"step": DEAD},

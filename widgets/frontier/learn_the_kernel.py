@@ -42,6 +42,7 @@ LOSS = Axis("held-out loss (lower is better)", 0.02, 300, log=True)
 ONE, MCMC, SEARCH, SPECTRAL, DEEP = LEARNERS
 ALL, GROWING = "all five", "more and more points"
 SETTINGS = ["function", "count", "seed", "noise_sd", "bumps", "added"]
+HOW_MANY = ("none", "one", "two", "all")
 Job = tuple[str, Problem]
 
 
@@ -171,7 +172,7 @@ def growing(results: list[tuple[str, Learned]]) -> View:
             line(list(whole), loss.clip(*LOSS.limits), **look, legend=name),
             points(list(whole), loss.clip(*LOSS.limits), look["color"], size=3),
         ]
-        readouts[f"{name}: last loss"] = Readout(loss[-1], 2, look["color"])
+        readouts[f"{name}: loss"] = Readout(loss[-1], 2, look["color"])
         if name != MCMC:
             gain = [found[name].evidence - found[ONE].evidence for found in whole.values()]
             gains += [
@@ -182,11 +183,12 @@ def growing(results: list[tuple[str, Learned]]) -> View:
     words = f"Every method is fitted to {COUNTS[0]} points, then to more, up to {COUNTS[-1]}."
     if whole:
         first, last = (
-            sum(found[name].loss < found[ONE].loss for name in (SEARCH, SPECTRAL, DEEP)) or "none"
+            HOW_MANY[sum(found[name].loss < found[ONE].loss for name in (SEARCH, SPECTRAL, DEEP))]
             for found in (whole[min(whole)], whole[max(whole)])
         )
-        words = f"With {min(whole)} points, one kernel loses to {first} of the three richer ones"
-        words += f"; with {max(whole)}, to {last}." if len(whole) > 1 else "."
+        words = f"With {min(whole)} points, the held-out loss beats one kernel's for {first} of "
+        words += "the three richer kernels"
+        words += f"; with {max(whole)}, for {last}." if len(whole) > 1 else "."
         words += " This is one set of data: change the seed for another."
     gain_axis = Axis(
         "log evidence, less one kernel's", -round_up(-min(extent)), round_up(max(extent))

@@ -23,14 +23,13 @@ from widgets.demo import (
     edit_points,
     number,
 )
+from widgets.frontier._square import CENTERS, SIDE
 from widgets.motifs import xy
 from widgets.plot import Axis, Marks, Panel, Scene, image, points
 
 TICKS = ((0, "0"), (0.5, "0.5"), (1, "1"))
 X1, X2 = Axis("input x₁", 0, 1, ticks=TICKS), Axis("input x₂", 0, 1, ticks=TICKS)
-CELLS, MOST = 48, 120
-_MIDDLES = (np.arange(CELLS) + 0.5) / CELLS
-GRID = np.dstack(np.meshgrid(_MIDDLES, _MIDDLES)).reshape(-1, 2)
+MOST = 120
 START = tuple(map(tuple, (0.05 + 0.55 * core.latin_hypercube(20, 2, seed=1)).round(3).tolist()))
 # Rows of (x₁, x₂, height, width): a hill among the first designs, and a taller one beyond them.
 HILLS = np.array([[0.2, 0.42, 0.6, 0.11], [0.68, 0.58, 1.0, 0.15]])
@@ -71,21 +70,21 @@ def models(designs: Pairs, width: float, seed: int) -> Models:
     x = np.array(designs)
     prior = tilted.design_prior(x, hidden(x), width)
     ensemble = tilted.fit_ensemble(x, hidden(x), seed=seed)
-    return Models(prior.density(GRID), ensemble.predict(GRID))
+    return Models(prior.density(CENTERS), ensemble.predict(CENTERS))
 
 
 def proposal(s: Tilt) -> Proposal:
     now, rng = models(s.designs, s.width, s.seed), np.random.default_rng([s.seed, s.draws])
     ucb = core.upper_confidence_bound(*now.ensemble, s.gamma)
     chances = tilted.tilt(ucb, s.beta, now.density)
-    cells = GRID[tilted.draw(chances, s.batch, seed=rng)]
-    return Proposal(ucb, chances, cells + rng.uniform(-0.5, 0.5, cells.shape) / CELLS)
+    cells = CENTERS[tilted.draw(chances, s.batch, seed=rng)]
+    return Proposal(ucb, chances, cells + rng.uniform(-0.5, 0.5, cells.shape) / SIDE)
 
 
 def heat(values: Array, color: str, name: str, low: float = 0.0) -> Marks:
     high = max(values.max(), low + 0.01)
     key = f"{name}, {number(low, 1)} to {number(high, 1)}"
-    return image(values.reshape(CELLS, CELLS), (low, high), color, name=name, legend=key)
+    return image(values.reshape(SIDE, SIDE), (low, high), color, name=name, legend=key)
 
 
 def view(s: Tilt) -> View:
@@ -96,15 +95,21 @@ def view(s: Tilt) -> View:
         )
     now, x = models(s.designs, s.width, s.seed), np.array(s.designs)
     ucb, chances, batch = proposal(s)
-    peak, y, area = GRID[ucb.argmax()], hidden(x), 100 * tilted.effective_count(chances) / len(GRID)
+    peak, y, area = (
+        CENTERS[ucb.argmax()],
+        hidden(x),
+        100 * tilted.effective_count(chances) / len(CENTERS),
+    )
     measured = points(
         *xy(x), size=2.5 + 3 * y, name="design (larger is better)", drag="designs", remove="designs"
     )
     top = points(*xy(peak), shape="cross", size=6, label="arg max")
-    first = heat(hidden(GRID), "truth", "f") if s.truth else heat(now.density, "belief", "density")
+    first = (
+        heat(hidden(CENTERS), "truth", "f") if s.truth else heat(now.density, "belief", "density")
+    )
     second = [heat(ucb, "acquisition", "μ + γσ", ucb.min()), points(*xy(x), size=2), top]
     third = [
-        heat(chances * len(GRID), "context", "density"),
+        heat(chances * len(CENTERS), "context", "density"),
         points(*xy(batch), "chosen", shape="diamond", size=4, legend="batch"),
     ]
     title = "The hidden function" if s.truth else "Prior over good designs"
@@ -149,7 +154,7 @@ sample_dont_maximize = Demo(
     state=Tilt(),
     view=view,
     steps=[
-        Step("Drag β and γ. Click to measure a design; on the left, drag or double-click one."),
+        Step("Drag β and γ. Click to measure a design; on the prior, drag or double-click one."),
         Step("No tilt: more of what has already worked.", beta=0),
         Step("A steep tilt and a large bonus: the batch crowds together.", beta=40, gamma=3),
         Step("Press “Measure the batch” a few times, and watch the prior follow.", beta=6, gamma=1),

@@ -27,15 +27,14 @@ from widgets.demo import (
     set_xy,
 )
 from widgets.demo.replay import Replay
+from widgets.frontier._square import CENTERS, SIDE
 from widgets.plot import Axis, Marks, Panel, Scene, boxes, horizontal, image, points, staircase
 
-BUDGET, SIDE = 60, 48
+BUDGET = 60
 X1, X2 = Axis("input x₁", 0, 1), Axis("input x₂", 0, 1)
 QUERIES = Axis("queries", 0, BUDGET + 1)
 HALVINGS = ((2**-7, "1/128"), (2**-5, "1/32"), (2**-3, "1/8"), (0.5, "1/2"), (2, "2"))
 SIDES, VALUES = Axis("side L", 0.003, 2.4, log=True, ticks=HALVINGS), Axis("result", -0.1, 1.3)
-CENTERS = X1.grid(2 * SIDE + 1)[1::2]
-CELLS = np.dstack(np.meshgrid(CENTERS, CENTERS)).reshape(-1, 2)
 # The first design is the start and two neighbours.
 NEIGHBORS = np.array([(0, 0), (0.04, 0), (0, 0.04)])
 SETTINGS = ["start", "function", "first_side", "grow_after", "shrink_after", "seed"]
@@ -86,7 +85,7 @@ def work(s: Search) -> Iterator[Search]:
 
 @lru_cache(maxsize=len(FUNCTIONS))
 def truth(function: str) -> Marks:
-    f = FUNCTIONS[function](CELLS).reshape(SIDE, SIDE)
+    f = FUNCTIONS[function](CENTERS).reshape(SIDE, SIDE)
     return image(f, (0, 1.3), "truth", name="f", legend="hidden f")
 
 
@@ -133,7 +132,7 @@ def view(s: Search) -> View:
         staircase(turns, best, "data", width=1.4, name="best so far"),
         outcome(True, "data", legend="success"),
         outcome(False, "context", shape="pointer", legend="failure"),
-        outcome(None, "data", shape="square", hollow=True, legend="new design"),
+        outcome(None, "data", shape="square", hollow=True, legend="restart point"),
     ]
     panels = [
         map_panel(s, x, y, now),

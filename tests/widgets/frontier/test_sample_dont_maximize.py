@@ -2,7 +2,8 @@ import numpy as np
 
 import widgets
 from tests.widgets.driving import Page
-from widgets.frontier.sample_dont_maximize import GRID, Tilt, hidden, measure_batch, proposal
+from widgets.frontier._square import CENTERS
+from widgets.frontier.sample_dont_maximize import Tilt, hidden, measure_batch, proposal
 
 
 def test_the_tilt_narrows_the_choice():
@@ -13,7 +14,7 @@ def test_the_tilt_narrows_the_choice():
 
 def test_even_a_steep_target_holds_its_batch():
     _, chances, batch = proposal(Tilt(beta=40, gamma=3))
-    assert np.linalg.norm(batch - chances @ GRID, axis=1).max() < 0.15
+    assert np.linalg.norm(batch - chances @ CENTERS, axis=1).max() < 0.15
 
 
 def test_without_a_tilt_the_bonus_has_no_say():

@@ -2,11 +2,12 @@ from pytest import approx
 
 import widgets
 from tests.widgets.driving import Page
-from widgets.frontier.trust_region import CELLS, FUNCTIONS
+from widgets.frontier._square import CENTERS
+from widgets.frontier.trust_region import FUNCTIONS
 
 
 def test_each_function_peaks_at_one():
-    assert [f(CELLS).max() for f in FUNCTIONS.values()] == approx([1, 1], abs=0.002)
+    assert [f(CENTERS).max() for f in FUNCTIONS.values()] == approx([1, 1], abs=0.002)
 
 
 def test_the_box_grows_uphill_shrinks_at_the_peak_and_restarts():
