@@ -89,8 +89,11 @@ def _draw_panel(ax: Axes, panel: Panel) -> int:
             key[mark.legend] = _draw_dots(ax, mark)
         elif isinstance(mark, Raster):
             colors = theme.colormap(mark.color, mark.low_color, "light")
-            x, y = panel.x.grid(mark.values.shape[1] + 1), panel.y.grid(len(mark.values) + 1)
-            ax.pcolormesh(x, y, mark.values, cmap=colors, clim=mark.limits, rasterized=True)
+            # As on the page: a matrix keeps its edges, and a surface is smoothed.
+            blend = "nearest" if mark.values.shape[1] < 45 else "bilinear"
+            whole: dict[str, Any] = {"extent": (0, 1, 0, 1), "transform": ax.transAxes}
+            whole |= {"origin": "lower", "aspect": "auto", "zorder": 1}
+            ax.imshow(mark.values, colors, clim=mark.limits, interpolation=blend, **whole)
             ramp = colors(np.linspace(0, 1, 12))
             key[mark.legend] = tuple(Patch(color=shade, linewidth=0.3) for shade in ramp)
     key.pop("", None)
@@ -128,6 +131,7 @@ def _draw_axes(ax: Axes, panel: Panel) -> None:
     ax.spines["bottom"].set_visible(bool(panel.x.title or panel.x.labelled_ticks()))
     if panel.square:
         ax.set_box_aspect(1)
+        ax.set_anchor("N")
 
 
 def _draw_path(ax: Axes, mark: Path) -> Artist:
@@ -148,7 +152,9 @@ def _draw_path(ax: Axes, mark: Path) -> Artist:
             ax.annotate("", end, start, arrowprops=head).set_in_layout(False)
     gaps = np.full((len(mark.x), 1), np.nan)  # one artist for all rows
     x, y = np.hstack([mark.x, gaps]).ravel(), np.hstack([mark.y, gaps]).ravel()
-    return ax.plot(x, y, color=color, lw=width, ls=dash, alpha=mark.opacity)[0]
+    return ax.plot(x, y, color=color, lw=width, ls=dash, dash_capstyle="round", alpha=mark.opacity)[
+        0
+    ]
 
 
 def _draw_dots(ax: Axes, mark: Dots) -> Artist:
