@@ -19,13 +19,13 @@ def new_cholesky_row(L: Array, k: Array, c: float) -> np.ndarray:
     return np.append(row, np.sqrt(c - row @ row))
 
 
-def _by_core(means: Array, sds: Array) -> list[float]:
+def _by_core(means: Array, sds: Array) -> Array:
     """A GP with no data has its prior's mean and sd, so such GPs can stand for any draws."""
     columns = [
         [core.GP(core.Matern52(1, sd), mean=mean).condition() for mean, sd in pairs]
         for pairs in np.transpose([means, sds])
     ]
-    return [Average(column).predict([0]).sd[0] for column in columns]
+    return np.array([Average(column).predict([0]).sd[0] for column in columns])
 
 
 def _by_refit(L: Array, k: Array, c: float) -> np.ndarray:
@@ -61,6 +61,14 @@ ITEMS = [
             ),
             ("Variances are averaged, and sds are not.", lambda means, sds: sds.mean(axis=0)),
             (
+                "Add the two variances, and take the root last. Sds do not add.",
+                lambda means, sds: sds.mean(axis=0) + means.std(axis=0),
+            ),
+            (
+                "Divide the means' spread by the number of draws, and not by one fewer.",
+                lambda means, sds: np.sqrt((sds**2).mean(axis=0) + means.var(axis=0, ddof=1)),
+            ),
+            (
                 "That is the variance. Take its square root.",
                 lambda means, sds: mixture_sd(means, sds) ** 2,
             ),
@@ -95,7 +103,7 @@ ITEMS = [
         against(
             _by_refit,
             ([[2, 0], [1, 1.5]], [1, 1.2], 3),
-            ([[1.1, 0, 0], [0.5, 0.9, 0], [0.2, 0.6, 0.8]], [0.3, 0.6, 0.9], 1.4),
+            ([[1.1, 0, 0], [0.5, 0.9, 0], [0.2, 0.6, 0.8]], [0.3, 0.6, 0.9], 2.4),
         ),
         [
             (
@@ -107,8 +115,12 @@ ITEMS = [
                 lambda L, k, c: _with_corner(_by_refit(L, k, c), np.sqrt(c)),
             ),
             (
-                "The row solves L row = k, and you have used Lᵀ.",
+                "v solves L v = k, and you have used Lᵀ.",
                 lambda L, k, c: new_cholesky_row(L.T, k, c),
+            ),
+            (
+                "Only the diagonal of L was used. solve_triangular needs lower=True.",
+                lambda L, k, c: new_cholesky_row(np.triu(L), k, c),
             ),
         ],
         [

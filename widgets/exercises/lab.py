@@ -21,9 +21,9 @@ def growing_seasons(x: Array, period: float, length_scale: float) -> Array:
     return np.outer(x, x) * np.exp(-2 * np.sin(angles) ** 2 / length_scale**2)
 
 
-def _run_by_run(losses: Array) -> list[float]:
+def _run_by_run(losses: Array) -> Array:
     curves = [accumulate(run, min) for run in losses]
-    return [median(column) for column in zip(*curves, strict=True)]
+    return np.array([median(column) for column in zip(*curves, strict=True)])
 
 
 ITEMS = [
@@ -47,6 +47,10 @@ ITEMS = [
             (
                 "That is the mean, which one unlucky seed can dominate.",
                 lambda losses: np.minimum.accumulate(losses, axis=1).mean(axis=0),
+            ),
+            (
+                "The running minimum went down the seeds. It needs axis=1, along the queries.",
+                lambda losses: np.median(np.minimum.accumulate(losses), axis=0),
             ),
             (
                 "These are losses, so the best so far is the least.",
@@ -98,6 +102,10 @@ ITEMS = [
             (
                 "The 2 in front of sin² is missing.",
                 lambda x, period, scale: growing_seasons(x, period, scale * 2**0.5),
+            ),
+            (
+                "sin² is divided by ℓ², and not by ℓ.",
+                lambda x, period, scale: growing_seasons(x, period, scale**0.5),
             ),
         ],
         [
