@@ -84,7 +84,7 @@ function render({ model, el }) {
     const areas = scene.rows.map((row) => `"${row.join(" ")}"`).join(" ");
     const style = `--areas:${areas};--columns:${tracks(scene.widths)};--rows:${tracks(scene.heights)}`;
     resized ||= grid.written?.style !== style;
-    set(grid, { style, "data-rows": scene.rows.length });
+    set(grid, { style });
     const column = (panel) => Math.max(...scene.rows.map((row) => row.indexOf(panel.name)));
     sync(grid, "div", panels, (element, panel) => {
       if (!element.view) {
@@ -92,6 +92,8 @@ function render({ model, el }) {
         listenToPointer(element.view, tooltip, send);
         sizes.observe(element.view.body);
       }
+      const spanned = scene.rows.filter((row) => row.includes(panel.name)).length;
+      set(element, { "data-thin": String(spanned < scene.rows.length / 2) });
       const stack = panels.filter((other) => column(other) === column(panel));
       const gutter = Math.round(Math.max(...stack.map((other) => gutterFor(other, type))));
       resized = element.view.head(panel, gutter) || resized;
