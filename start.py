@@ -30,7 +30,8 @@ def main(words: list[str]) -> int:
     if name == "test":  # other commands take paths from where the user is
         os.chdir(ROOT)
     install(".[test]" if name == "test" else ".")
-    command = [PYTHON, "-m", *(["pytest"] if name == "test" else ["widgets.serve", name]), *options]
+    program = ["pytest", "--numprocesses=2"] if name == "test" else ["widgets.serve", name]
+    command = [PYTHON, "-m", *program, *options]
     if os.name != "nt":
         os.execv(PYTHON, command)
     return subprocess.Popen(command).wait()

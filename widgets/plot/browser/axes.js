@@ -31,8 +31,12 @@ export function plotArea(panel, box, size, gutter) {
 }
 
 export function axesDrawing(panel, { width, height }, x, y, size, gutter, measure) {
-  const widest = Math.max(0, ...panel.x.ticks.map(([, text]) => measure(text)));
-  const xTicks = thinned(panel.x.ticks, x, widest + 0.6 * size);
+  const widths = panel.x.ticks.map(([, text]) => measure(text));
+  // Any number can be left out, but a name cannot be guessed, so names may stand closer.
+  const named = panel.x.ticks.some(([, text]) => /^\p{L}/u.test(text));
+  const pairs = widths.slice(1).map((width, i) => (width + widths[i]) / 2);
+  const room = named ? Math.max(0, ...pairs) + 0.15 * size : Math.max(0, ...widths) + 0.6 * size;
+  const xTicks = thinned(panel.x.ticks, x, room);
   const yTicks = thinned(panel.y.ticks, y, 1.35 * size);
   const crisp = (pixel) => Math.round(pixel) + 0.5;
   const raised = (pixel) => Math.min(pixel, height - 0.25 * size); // clear of the x axis's first
