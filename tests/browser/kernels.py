@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 
 import psutil
+from playwright.sync_api import Error
 
 
 def kernels(server):
@@ -29,9 +30,18 @@ def patient_page(browser):
 
 
 def reload(page, moment):
-    """From inside the page: Playwright's own reload can find it between two documents."""
-    with page.expect_navigation(wait_until=moment):
-        page.evaluate("setTimeout(() => location.reload())")
+    """Chromium refuses a reload that finds the page between two documents, so ask again."""
+
+    def accepted():
+        try:
+            page.reload(wait_until=moment)
+        except Error as error:
+            if "Not attached" not in error.message:
+                raise
+            return False
+        return True
+
+    until(accepted)
 
 
 def megabytes(processes):

@@ -80,7 +80,8 @@ class Presence(WebSocketHandler):
     def on_close(self) -> None:
         if self.tab:
             self.tab.connections -= 1
-            self.tab.patience = pool.LEFT if self.close_code == GOING_AWAY else pool.LOST
+            gone = self.close_code == GOING_AWAY or not self.tab.used
+            self.tab.patience = pool.LEFT if gone else pool.LOST
 
 
 class Shutdown(VoilaShutdownKernelHandler):

@@ -14,7 +14,7 @@ from widgets.serve.page import Page
 
 MAX_KERNELS = 32  # at about 100 MB each; spares give way to tabs
 # The seconds for which a kernel outlives its connections, when its tab...
-NEVER_CAME = 60  # was sent the page and has not run a line of it
+NEVER_CAME = 20  # was sent the page and has not run a line of it
 LEFT = 2  # was closed or reloaded, or crashed
 LOST = 15 * 60  # fell silent, as on a laptop that sleeps
 QUIET = 3  # preheating waits this long after a page is sent, while the browser is busy with it
@@ -30,6 +30,7 @@ class Tab:
     page: Page
     patience: int
     sent: bool = False
+    used: bool = False  # its demos have reached the kernel, so there may be something to lose
     connections: int = 0
     absent: int = 0
 
@@ -82,6 +83,7 @@ class Pool:
         self._sweeps += 1
         kernels = {k["id"]: k["connections"] for k in self.voila.kernel_manager.list_kernels()}
         for page_id, tab in list(self.tabs.items()):
+            tab.used |= bool(kernels.get(page_id))
             if not tab.sent or tab.connections or kernels.get(page_id):
                 tab.absent = 0
             else:

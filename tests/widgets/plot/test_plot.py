@@ -56,7 +56,7 @@ def test_every_mark_exports_with_its_data():
     )
     (ax,) = figure.axes
     assert ax.lines[0].get_ydata()[:2].tolist() == [0.2, 0.8]
-    assert ax.collections[0].get_array().tolist() == [[0, 1], [2, 3]]
+    assert ax.images[0].get_array().tolist() == [[0, 1], [2, 3]]
     assert ax.collections[-1].get_offsets().tolist() == [[0.3, 0.7]]
     assert [text.get_text() for text in ax.get_legend().texts] == ["a line", "a star"]
 
