@@ -36,6 +36,12 @@ SERVE_BINDER = """
 from jupyterlab.labapp import main
 main()
 """
+# A demo starts when it is seen, and those that arrive above it can push it out of sight again.
+IN_SIGHT = """(selector) => {
+  const root = document.querySelector(selector);
+  root?.scrollIntoView({ block: "center" });
+  return root?.querySelector(".demo-next")?.checkVisibility();
+}"""
 
 
 def find_chromium():
@@ -217,12 +223,12 @@ def open_notebook(browser, server, notebook):
 class DemoOnPage:
     def __init__(self, page, name):
         self.page = page
-        self.root = page.locator(f".demo-{name}").first
+        self.root_selector = f".demo-{name}"
+        self.root = page.locator(self.root_selector).first
         self.picture = self.root.locator("[data-frame]")
 
     def ready(self):
-        self.root.scroll_into_view_if_needed()
-        self.root.locator(".demo-next").wait_for()
+        self.page.wait_for_function(IN_SIGHT, arg=self.root_selector, polling=100, timeout=120_000)
         self.wait_for_frame_after(0)
         self.root.evaluate("root => root.scrollIntoView({block: 'center'})")
         self.settle()

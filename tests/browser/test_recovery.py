@@ -66,7 +66,7 @@ class Cable:
 @pytest.fixture
 def server(browser, tmp_path):
     write_notebook(tmp_path / "t.ipynb", "import widgets", "widgets.gp_2d()", f"widgets.{DEMO}()")
-    with Server("present", tmp_path, prelude=HURRY, preheat_kernel=False) as server:
+    with Server("present", tmp_path, HURRY, binder=False, preheat_kernel=False) as server:
         yield server
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import serious_faults
-from tests.browser.harness import DemoOnPage, Server, write_notebook
+from tests.browser.harness import DemoOnPage, Server, log_in, write_notebook
 
 MARKUP = "<img src=x onerror=alert(1)>"
 LOG = f"heat,yield,{MARKUP}\n20,1.5,{MARKUP}\n41,3.5,\n63,2.5,\n55,,\n"
@@ -34,6 +34,7 @@ def test_typed_results_are_offered_back_and_download(browser, tmp_path):
         browser.new_context(viewport={"width": 1280, "height": 720}) as context,
     ):
         page, address = context.new_page(), server.url("t") + "?present"
+        log_in(context, address)
         page.goto(address)
         demo = DemoOnPage(page, "your_experiment").ready()
         sign, drafts = page.locator(".sheet-sign"), page.locator(".sheet-offer option")

@@ -28,6 +28,7 @@
     lecture.findAll("dialog").forEach((dialog) => dialog.close());
     document.body.classList.add("hosting");
     dispatchEvent(new Event("beforeunload")); // on which Voilà ends this page's kernel
+    addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), true); // only once
     const frame = { className: "page-frame", title: "The lecture", src: url };
     document.body.append(Object.assign(document.createElement("iframe"), frame));
   };
