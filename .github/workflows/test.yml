@@ -19,7 +19,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.13"]
+        python: ["3.14"]
         include:
           - os: ubuntu-latest
             python: "3.11"

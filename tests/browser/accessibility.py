@@ -3,6 +3,9 @@
 from axe_playwright_python.sync_playwright import Axe
 
 RUN = """async (context) => {
+  // Text that is fading in or out has no contrast to speak of.
+  const fades = document.getAnimations().filter((each) => each.transitionProperty);
+  await Promise.allSettled(fades.map((each) => each.finished));
   const { violations } = await axe.run(context, { resultTypes: ["violations"] });
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")

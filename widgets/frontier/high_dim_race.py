@@ -30,12 +30,13 @@ SPENT = np.arange(STARTS, BUDGET + 1)
 EVALUATIONS = Axis("evaluations of f", STARTS, BUDGET)
 X1, X2 = Axis("input x₁", 0, 1), Axis("input x₂", 0, 1)
 REGRET, LEAST = "regret (%)", 1e-3
+PROBLEMS = list(runs.FAMILIES)
 SETTINGS = ["problem", "inputs", "coordinates", "seed"]
 
 
 @dataclass(frozen=True)
 class Race(State):
-    problem: Annotated[str, Choice("problem", list(runs.FAMILIES))] = PARTS
+    problem: Annotated[str, Choice("problem", PROBLEMS)] = PARTS
     inputs: Annotated[int, Slider("inputs d", 20, 100, whole=True)] = 20
     runs: Annotated[int, Slider("runs", 1, 20, whole=True)] = 3
     spent: Annotated[int, Slider("compare after", STARTS, BUDGET, whole=True, more=True)] = BUDGET

@@ -20,6 +20,11 @@
     target.location.reload();
   }
 
+  // A host has already ended its kernel, and Voilà would try again.
+  addEventListener("beforeunload", (event) => {
+    if (event.isTrusted && lecture.hosting()) event.stopImmediatePropagation();
+  });
+
   lecture.open = (address) => {
     const url = new URL(address, location.href);
     if (!outer.fullscreenElement) return load(host, url, "assign");
@@ -28,7 +33,6 @@
     lecture.findAll("dialog").forEach((dialog) => dialog.close());
     document.body.classList.add("hosting");
     dispatchEvent(new Event("beforeunload")); // on which Voilà ends this page's kernel
-    addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), true); // only once
     const frame = { className: "page-frame", title: "The lecture", src: url };
     document.body.append(Object.assign(document.createElement("iframe"), frame));
   };
