@@ -37,6 +37,8 @@ HANDLES = """picture => {
   }
   return presses;
 }"""
+NEIGHBOURS_AT_REST = """() => ![...document.querySelectorAll(".demo button")]
+  .some((button) => button.textContent === "Stop" && button.checkVisibility())"""
 SELECT = """(picture, presses) => {
   picture.focus();
   const enter = { key: "Enter", bubbles: true };
@@ -53,6 +55,7 @@ class Timing:
         self.demo = demo = DemoOnPage(page, name).ready()
         demo.root.locator(".demo-more").evaluate_all("all => all[0]?.click()")
         demo.settle()
+        page.wait_for_function(NEIGHBOURS_AT_REST)
         # Only the frame counter is watched here: a keyboard selection also touches the picture.
         self.watch = Stopwatch(demo.picture, quiet_ms=25, attribute="data-frame")
         for step in range(len(widgets.DEMOS[name].steps)):  # a control is timed when it first shows

@@ -1,13 +1,15 @@
 """Key presses and drags, timed inside the page by `stopwatch.js`."""
 
-import random
 import time
+from itertools import count
 from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import Locator
 
 SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+# Presses fall evenly over the screen's refresh, since the wait for a frame is half of the delay.
+PHASES = count(0, (5**0.5 - 1) / 2)
 
 
 class Stopwatch:
@@ -24,7 +26,7 @@ class Stopwatch:
         self.collect(0)
         delays = []
         for key in keys:
-            time.sleep(random.uniform(0, 1 / 60))  # any phase of the screen's refresh
+            time.sleep((next(PHASES) - 60 * time.monotonic()) % 1 / 60)
             self.page.keyboard.press(key)
             inputs, frames = (
                 self.page.evaluate(f"stopwatch.answer({self.quiet_ms})")

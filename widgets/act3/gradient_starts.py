@@ -50,15 +50,24 @@ class Trail(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def climb(length_scale: float, start: Pair) -> Trail:
-    """One start at a time, so that a drag repeats only its own climb."""
+def known_trail(length_scale: float, start: Pair) -> list[Trail]:
+    """Empty until that start has climbed."""
+    return []
+
+
+def climb(length_scale: float, starts: Pairs) -> list[Trail]:
+    """New starts climb together, and the others are remembered, so a drag repeats only its own."""
     ei = square.surface(length_scale)
-    steps = list(gradient_ascent(ei.score, ei.gradient, BOX, [start]))
-    kept = [i for i, step in enumerate(steps) if step.moved[0]]
-    # A climber learns that it has arrived only by failing, so the last step bears that cost.
-    spent = np.array([*kept[:-1], len(steps) - 1]) + 1.0
-    x, values = [steps[i].x[0] for i in kept], [steps[i].values[0] for i in kept]
-    return Trail(np.array(x), np.array(values), spent)
+    new = [start for start in dict.fromkeys(starts) if not known_trail(length_scale, start)]
+    rounds = list(gradient_ascent(ei.score, ei.gradient, BOX, new)) if new else []
+    for i, start in enumerate(new):
+        steps = [step for step in rounds if step.tried[i]]
+        kept = [turn for turn, step in enumerate(steps) if step.moved[i]]
+        # A climber learns that it has arrived only by failing, so the last step bears that cost.
+        spent = np.array([*kept[:-1], len(steps) - 1]) + 1.0
+        x, values = [steps[turn].x[i] for turn in kept], [steps[turn].values[i] for turn in kept]
+        known_trail(length_scale, start).append(Trail(np.array(x), np.array(values), spent))
+    return [known_trail(length_scale, start)[0] for start in starts]
 
 
 def end_letters(x: int, heights: list[float], top: float) -> Marks:
@@ -74,7 +83,7 @@ def end_letters(x: int, heights: list[float], top: float) -> Marks:
 
 
 def view(s: Climbs) -> View:
-    ei, whole = square.surface(s.length_scale), [climb(s.length_scale, x) for x in s.starts]
+    ei, whole = square.surface(s.length_scale), climb(s.length_scale, s.starts)
     shown = [Trail(*(part[: s.taken + 1] for part in t)) if s.taken < LAST else t for t in whole]
     rising = sum(len(now.x) < len(t.x) for now, t in zip(shown, whole, strict=True))
     stuck = sum(len(t.x) == 1 for t in whole)
