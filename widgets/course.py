@@ -30,7 +30,7 @@ ACTS = (
     ),
     Act("act3", "act3_where_next", "Act 3", "Where to measure next", "quartic_run", 4),
     Act("act4", "act4_beyond", "Act 4", "Bandits, limits and trade-offs", "ehvi_sampler", 4),
-    Act("frontier", "frontier", "Frontier", "Three walls, and ways over them", "trust_region", 4),
+    Act("frontier", "frontier", "Frontier", "Three walls, and ways over them", "kernel_wall", 2),
     Act("extensions", "extensions", "Extensions", "Further than the lecture", "shared_outputs", 4),
     Act("lab", "lab", "Lab", "Put the optimiser to work", "airline", 2),
 )

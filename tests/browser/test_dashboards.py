@@ -48,7 +48,7 @@ def test_page_down_alone_walks_the_whole_lecture(new_page, voila):
             assert name.startswith("question-"), f"{name} came in place of {expected}"
             faults[name, "axe"] = serious_faults(page, "[data-on-show]")
             pass_question(page, name)
-        assert page.locator(".demo:visible, .jp-MarkdownOutput:visible").count() == 1
+        assert page.locator(".demo:visible, .page-prose:visible").count() == 1
         faults[name, "axe"] = serious_faults(page, "[data-on-show]")
         for step in range(1, len(widgets.DEMOS[name].steps) + 1):
             page.wait_for_function(AT_STEP, arg=step)
@@ -83,6 +83,7 @@ def test_reading_on_a_phone_in_the_dark(new_page, voila, act):
     page.wait_for_function(
         "[...document.fonts].some(f => f.family.includes('MJX') && f.status == 'loaded')"
     )
+    expect(page.locator(".page-prose", has_text="$")).to_have_count(0, timeout=30_000)
     prose = page.locator("#rendered_cells").inner_text()
     assert "$" not in prose
     assert page.locator("mjx-merror").count() == 0

@@ -11,7 +11,7 @@ def test_slide_41():
     assert (shown["starts"], shown["at the top"], shown["rising"]) == (6, 1, 0)
     assert shown["evaluations"] == approx(110, abs=10)
     ends = [[0.242, 0.705], [0.892, 0.887], [0.707, 0.301], [1, 0], [0.301, 1], [0.42, 0.42]]
-    assert [climb(0.15, x).x[-1] for x in SLIDE_STARTS] == approx(np.array(ends), abs=0.002)
+    assert [trail.x[-1] for trail in climb(0.15, SLIDE_STARTS)] == approx(np.array(ends), abs=0.002)
     heights = [
         widgets.gradient_starts(step=5, starts=[x]).readouts["best EI"] for x in SLIDE_STARTS
     ]
