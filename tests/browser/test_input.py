@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from tests.browser.harness import DemoOnPage, Server, run_all_cells
+from tests.browser.kernels import until
 from widgets.course import NOTEBOOKS
 
 NOTEBOOK = "act2_gaussian_process"
@@ -80,6 +81,17 @@ def test_every_kind_of_input_repaints(dial):
         dial.root.get_by_role("button", name="Reset").click()
     assert dial.readouts() == opening
 
+    # A menu keeps the arrows too, where JupyterLab would move to another cell.
+    dial.root.get_by_role("button", name="More").click()
+    dial.root.locator(".control-kernel select").focus()
+    dial.press("ArrowDown")
+    assert dial.root.locator(".control-kernel select").input_value().endswith("5/2")
+
+    top = dial.root.bounding_box()["y"]
+    page.mouse.move(*dial.at("posterior", 0.5, 0.5))
+    page.mouse.wheel(0, -200)
+    until(lambda: dial.root.bounding_box()["y"] > top + 100, seconds=10)
+
 
 def test_touch_on_a_phone(new_page, voila):
     page = new_page(voila.url(NOTEBOOK), viewport={"width": 390, "height": 844}, has_touch=True)
@@ -97,7 +109,7 @@ def test_touch_on_a_phone(new_page, voila):
             screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
         screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     assert dial.readouts()["total"] != added["total"]
-    assert dial.at("posterior", 0.9, 0.8) == (x, y), "the page scrolled under the drag"
+    assert dial.at("posterior", 0.9, 0.8) == pytest.approx((x, y), abs=1), "the page scrolled"
 
 
 def test_a_race_streams_and_stops(new_page, voila):

@@ -48,7 +48,8 @@ function render({ model, el }) {
   const id = `card-${Math.random().toString(36).slice(2)}`;
   const button = (parent, textContent, message) =>
     add(parent, "button", "button", { textContent, type: "button", onclick: () => model.send(message()) });
-  // JupyterLab would otherwise take the keys for its own shortcuts.
+  // JupyterLab would otherwise take the keys for its own shortcuts. It asks the focused element.
+  el.addEventListener("focusin", ({ target }) => (target.dataset.lmSuppressShortcuts = "true"));
   el.dataset.lmSuppressShortcuts = "true";
   Object.assign(el, { tabIndex: -1, role: "group", ariaLabel: first.title });
 

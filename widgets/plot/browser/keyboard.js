@@ -65,7 +65,8 @@ export function listenToKeys(root, picture, views, send) {
   };
   root.addEventListener("keydown", onKey, true);
   picture.addEventListener("blur", () => select(-1));
-  // JupyterLab would otherwise take the keys for its own shortcuts.
+  // JupyterLab would otherwise take the keys for its own shortcuts. It asks the focused element.
+  root.addEventListener("focusin", ({ target }) => (target.dataset.lmSuppressShortcuts = "true"));
   root.dataset.lmSuppressShortcuts = "true";
   root.tabIndex = -1;
 }
