@@ -74,6 +74,8 @@ def test_pages_keep_their_own_state_until_they_close_or_crash(browser, server):
     sleeper.evaluate("wake()")
     demos[2].root.press("PageDown")
     expect(demos[2].root).to_contain_text("step 3 of", timeout=30_000)
+    sleeper.goto("about:blank")  # it says that it is leaving, which Playwright's close would skip
+    until(lambda: not owned[2].is_running())
     sleeper.close()
 
 
