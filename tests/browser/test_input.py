@@ -9,6 +9,8 @@ from tests.browser.kernels import until
 from widgets.course import NOTEBOOKS
 
 NOTEBOOK = "act2_gaussian_process"
+RUN_HAS_ENDED = """() => ![...document.querySelectorAll(".jp-InputPrompt")]
+  .some((prompt) => prompt.textContent.includes("*"))"""
 
 
 @pytest.fixture(params=["voila", "lab"])
@@ -21,6 +23,9 @@ def dial(request, new_page, tmp_path):
     with Server("lab", tmp_path) as server:
         page = new_page(server.url(NOTEBOOK), viewport={"width": 1400, "height": 900})
         run_all_cells(page)
+        # The end of a run moves the notebook's focus, which would take keys from the demo.
+        page.locator(".demo-gp_2d").wait_for(state="attached", timeout=120_000)
+        page.wait_for_function(RUN_HAS_ENDED, timeout=120_000)
         yield DemoOnPage(page, "length_scale_dial").ready()
         page.goto("about:blank")
 
@@ -39,6 +44,7 @@ def test_every_kind_of_input_repaints(dial):
     handle.focus()
     dial.press("ArrowLeft")
     assert "step 1 of" in dial.text("head")
+    handle.focus()
     dial.press("PageDown")
     assert dial.readouts()["simplicity"] == "−0.03"
     assert slider.locator(".widget-readout").inner_text() == "0.05"
