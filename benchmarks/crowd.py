@@ -13,7 +13,6 @@ from benchmarks.report import table
 from tests.browser.harness import DemoOnPage, Server, chromium, demos_in
 from tests.browser.kernels import (
     kernel_of,
-    kernels,
     megabytes,
     patient_page,
     reload,
@@ -45,7 +44,7 @@ def main() -> None:
         start = time.monotonic()
 
         def note(moment: str) -> None:
-            running, own = kernels(server), [psutil.Process(server.process.pid)]
+            running, own = server.kernels(), [psutil.Process(server.process.pid)]
             memory = [f"{megabytes(group):.0f}" for group in (running, own)]
             rows.append([moment, f"{time.monotonic() - start:.0f}", len(running), *memory])
 
@@ -74,7 +73,7 @@ def main() -> None:
             page.goto(url, wait_until="commit")
             for moment in islice(cycle(MOMENTS), RELOADS):
                 reload(page, moment)
-                most = max(most, len(kernels(server)))
+                most = max(most, len(server.kernels()))
             step(page, first)
             note(f"{RELOADS} reloads, with at most {most} kernels")
             assert most <= spares + 5, "kernels piled up"

@@ -14,7 +14,6 @@ from benchmarks.report import table
 from tests.browser.harness import Server, chromium, demos_in
 from tests.browser.kernels import (
     kernel_of,
-    kernels,
     megabytes,
     patient_page,
     until,
@@ -61,7 +60,7 @@ def load(browser, server: Server, notebook: str, mode: str) -> list[float]:
     seconds = page.wait_for_function("window.answered", polling=50).json_value()
     after = processor_seconds(family(recursive=True))
     kernel = kernel_of(server, page)
-    served = {server.process.pid, *(k.pid for k in kernels(server))}
+    served = {server.process.pid, *(k.pid for k in server.kernels())}
     groups = [[server.process.pid], [kernel.pid], after.keys() - served]
     work = [sum(after[pid] - before.get(pid, 0) for pid in group) for group in groups]
     memory = megabytes([kernel])

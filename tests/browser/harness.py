@@ -66,6 +66,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def binder_arguments(root, port):
     return [
         f"--ServerApp.root_dir={root}",
@@ -127,7 +132,8 @@ class Server:
             )
         pattern = rf"http://127\.0\.0\.1:{self.port}/\S*"
         deadline = time.monotonic() + 120
-        while not (found := re.search(pattern, self.output())):
+        # Jupyter's server prints its address a moment before it listens.
+        while not ((found := re.search(pattern, self.output())) and is_listening(self.port)):
             if time.monotonic() > deadline:
                 self.process.kill()
             assert self.process.poll() is None, self.output()

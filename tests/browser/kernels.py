@@ -8,14 +8,10 @@ import psutil
 from playwright.sync_api import Error
 
 
-def kernels(server):
-    return psutil.Process(server.process.pid).children()
-
-
 def kernel_of(server, page):
     """The process behind a dashboard, whose connection file is named after its id."""
     name = json.loads(page.locator("#jupyter-config-data").text_content())["kernelId"]
-    for kernel in kernels(server):
+    for kernel in server.kernels():
         with suppress(psutil.NoSuchProcess):
             if name in " ".join(kernel.cmdline()):
                 return kernel
@@ -65,7 +61,7 @@ def wait_for_spares(server, count, seconds=180):
 
     def work():
         with suppress(psutil.NoSuchProcess):
-            processes = [psutil.Process(server.process.pid), *kernels(server)]
+            processes = [psutil.Process(server.process.pid), *server.kernels()]
             if len(processes) == count + 1:
                 return sum(sum(process.cpu_times()[:2]) for process in processes)
 

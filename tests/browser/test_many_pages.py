@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from tests.browser.harness import DemoOnPage, Server, write_notebook
-from tests.browser.kernels import kernel_of, kernels, patient_page, reload, until, wait_for_spares
+from tests.browser.kernels import kernel_of, patient_page, reload, until, wait_for_spares
 
 pytestmark = pytest.mark.skipif(
     os.getenv("BO_LECTURE_SERVER") == "binder", reason="there, Jupyter's server owns the kernels"
@@ -18,6 +18,13 @@ pytestmark = pytest.mark.skipif(
 DEMO = "length_scale_dial"
 QUICK = "print('six sevens are', 6 * 7)"
 NEVER_ENDS = "open('running', 'w').close(); import time; time.sleep(600)"
+# Runs inside the server. As on a busy machine, a heartbeat's thread is slow to get going.
+LATE_HEARTBEAT = """
+import time
+from jupyter_client.channels import HBChannel
+run = HBChannel.run
+HBChannel.run = lambda self: (time.sleep(3), run(self))
+"""
 # While `asleep`, a new socket does not connect. It fails on waking, and the page tries again.
 SLEEPER = """
 const open = [], waiting = [];
@@ -88,7 +95,7 @@ def test_reloads_before_the_script_has_loaded_leave_no_kernels(browser, server):
     page.unroute("**/voila.js*")
     page.reload()
     DemoOnPage(page, DEMO).ready()
-    until(lambda: len(kernels(server)) <= 2, seconds=30)  # this page's, and a spare
+    until(lambda: len(server.kernels()) <= 2, seconds=30)  # this page's, and a spare
     page.close()
 
 
@@ -97,12 +104,12 @@ def test_a_request_that_is_dropped_or_never_shown_frees_its_kernel(tmp_path):
     write_notebook(tmp_path / "quick.ipynb", QUICK)
     with Server("present", tmp_path, limits(NEVER_CAME=1), preheat_kernel=False) as server:
         with urlopen(server.url("stuck")):
-            assert kernels(server)  # still starting
-        until(lambda: not kernels(server))
+            until(server.kernels)  # still starting
+        until(lambda: not server.kernels())
         with urlopen(server.url("stuck")):
             until((tmp_path / "running").exists)
         assert "six sevens are 42" in fetch(server, "quick")
-        until(lambda: not kernels(server))
+        until(lambda: not server.kernels())
         assert "Traceback" not in server.output()
 
 
@@ -112,7 +119,7 @@ def test_past_the_limit_a_page_is_refused_and_a_dead_spare_is_never_served(brows
         with pytest.raises(HTTPError, match="404"):
             fetch(server, "missing")
         wait_for_spares(server, 1)
-        (spare,) = kernels(server)
+        (spare,) = server.kernels()
         spare.kill()
         until(lambda: not spare.is_running() or spare.status() == psutil.STATUS_ZOMBIE)
         first, second = patient_page(browser), patient_page(browser)
@@ -130,10 +137,10 @@ def test_past_the_limit_a_page_is_refused_and_a_dead_spare_is_never_served(brows
 def test_notebooks_preheat_one_at_a_time_and_ctrl_c_ends_it(tmp_path, moment):
     for name in "abc":
         write_notebook(tmp_path / f"{name}.ipynb", NEVER_ENDS)
-    with Server("present", tmp_path) as server:
+    with Server("present", tmp_path, LATE_HEARTBEAT) as server:
         if moment == "busy":
             until((tmp_path / "running").exists)
-        (kernel,) = until(lambda: kernels(server))
+        (kernel,) = until(server.kernels)
         assert server.interrupt() == 0
         assert not kernel.is_running()
         assert "Traceback" not in server.output()

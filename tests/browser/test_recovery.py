@@ -107,7 +107,7 @@ def test_an_idle_hour_is_survived_and_a_killed_kernel_takes_one_click(page, serv
     step_to(page, 2)
     expect(page.locator(".page-notice")).to_be_hidden()
 
-    (kernel,) = psutil.Process(server.process.pid).children()
+    (kernel,) = server.kernels()
     kernel.kill()
     expect(page.locator(".page-notice")).to_contain_text("Python has stopped", timeout=30_000)
     restart(page)
@@ -133,7 +133,7 @@ def test_a_lost_connection_mends_itself_or_takes_one_click(page, server):
         cable.pull()
         notice.get_by_role("button").click()
         expect(notice).to_contain_text("cannot be reached", timeout=30_000)
-        (kernel,) = psutil.Process(server.process.pid).children()
+        (kernel,) = server.kernels()
         server.log.with_name("idle").touch()  # with no page connected, it is culled
         assert psutil.wait_procs([kernel], timeout=30)[1] == []
         server.log.with_name("idle").unlink()

@@ -10,6 +10,7 @@ from typing import Any
 
 from jinja2 import BytecodeCache
 from jinja2.bccache import Bucket
+from jupyter_client.asynchronous import AsyncKernelClient
 from voila.notebook_renderer import NotebookRenderer
 from voila.utils import get_page_config
 
@@ -31,6 +32,16 @@ class CompiledTemplates(BytecodeCache):
 
 
 TEMPLATES = CompiledTemplates()
+
+
+class ClientWithoutHeartbeat(AsyncKernelClient):
+    """A heartbeat that is stopped before its thread runs never ends, and blocks the server.
+
+    Nothing listens to it: the client asks the kernel's manager whether the process is alive.
+    """
+
+    def start_channels(self, *_: bool, **__: bool) -> None:
+        super().start_channels(hb=False)
 
 
 class Page:
@@ -100,6 +111,7 @@ class Page:
             )
             await asyncio.shield(self._launch)  # cut short, it would leave a process behind
             kernel = self._kernels.get_kernel(self.id)
+            kernel.client_factory = ClientWithoutHeartbeat
             kernel.add_restart_callback(lambda: setattr(self, "restarted", True))
             renderer.exporter.environment.bytecode_cache = TEMPLATES
             async for piece, _ in renderer.generate_content_generator(self.id, kernel):

@@ -1,7 +1,6 @@
 import socket
 import subprocess
 import sys
-import time
 from contextlib import suppress
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
@@ -11,6 +10,7 @@ import psutil
 import pytest
 
 from tests.browser.harness import Server
+from tests.browser.kernels import until
 from widgets.serve import cli
 
 direct = build_opener(ProxyHandler({}))
@@ -54,11 +54,7 @@ def test_it_listens_on_loopback_and_ctrl_c_leaves_no_kernel(command):
             direct.open(Request(f"{server.origin}/api/kernels?{token}", data=b"{}")).close()
         else:
             assert direct.open(server.address).url.endswith("/index.ipynb")
-        deadline = time.monotonic() + 30
-        while not server.kernels() and time.monotonic() < deadline:
-            time.sleep(0.1)
-        started = server.kernels()
-        assert started
+        started = until(server.kernels)
         sockets = []
         for process in server.processes():
             with suppress(psutil.NoSuchProcess):
