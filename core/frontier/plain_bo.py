@@ -17,6 +17,7 @@ from core.checks import Array, Seed
 from core.gp import Posterior
 from core.loop import Round, search
 from core.optimizer.surrogate import Surrogate, fit_surrogate
+from core.solvers.joint_climb import climb_together
 
 Measure = Callable[[Array], ArrayLike]
 # The kernel's parameters are refitted whenever the data have grown by this factor.
@@ -40,8 +41,6 @@ class ScheduledFit:
 
 def maximize_ei(belief: Posterior, low: Array, high: Array, rng: np.random.Generator) -> Array:
     """An input between the corners `low` and `high` with a large EI: two draws, climbed."""
-    from scipy.optimize import fmin_l_bfgs_b  # slow to import, and most pages never fit
-
     incumbent, best, sides = belief.y.max(), belief.x[belief.y.argmax()], high - low
     shakes = np.geomspace(0.003, 0.3, DRAWS)[:, None] * rng.standard_normal((DRAWS, len(low)))
     anywhere, near = low + sides * rng.random(shakes.shape), (best + sides * shakes).clip(low, high)
@@ -50,14 +49,14 @@ def maximize_ei(belief: Posterior, low: Array, high: Array, rng: np.random.Gener
         mean, sd = belief.predict(x)
         return x[normal.log_positive_part(mean - incumbent, sd)[0].argmax()]
 
-    def loss(position: Array) -> tuple[float, Array]:
-        (mean, sd), chain = belief.linearize(low + sides * position.reshape(2, -1))
+    def with_gradient(shares: Array) -> tuple[Array, Array]:
+        (mean, sd), chain = belief.linearize(low + sides * shares)
         score, by_mean, by_sd = normal.log_positive_part(mean - incumbent, sd)
-        return -score.sum(), -(sides * chain(by_mean, by_sd)).ravel()
+        return score, sides * chain(by_mean, by_sd)
 
-    starts = ((np.array([best_of(anywhere), best_of(near)]) - low) / sides).ravel()
-    ends = fmin_l_bfgs_b(loss, starts, bounds=[(0, 1)] * starts.size, maxfun=CLIMB_EVALUATIONS)[0]
-    return best_of((low + sides * ends.reshape(2, -1)).clip(low, high))
+    starts = (np.array([best_of(anywhere), best_of(near)]) - low) / sides
+    ends = climb_together(with_gradient, starts, np.ones(len(low)), CLIMB_EVALUATIONS)
+    return best_of((low + sides * ends).clip(low, high))
 
 
 def plain_search(measure: Measure, start: ArrayLike, *, seed: Seed) -> Iterator[Round[Posterior]]:

@@ -8,6 +8,7 @@ from core.design import latin_hypercube
 from core.kernels import Radial
 from core.optimizer.score import Score
 from core.optimizer.space import Exhausted, Point, Space
+from core.solvers.joint_climb import climb_together
 
 # This many points are drawn anywhere, and as many again near the leaders.
 DRAWS = 200
@@ -80,21 +81,18 @@ class Chooser:
         return x[values.argmax()]
 
     def _climb(self, score: Score, starts: Array, reach: Array) -> Array:
-        """All the starts in one call of L-BFGS-B, which measures in length scales."""
-        from scipy.optimize import fmin_l_bfgs_b  # slow to import, and most pages never fit
-
+        """Along the smooth inputs, which the climb measures in length scales."""
         smooth, x = self.space.smooth, starts.copy()
         stride = 0.1 * reach[smooth]
 
-        def loss(position: Array) -> tuple[float, Array]:
-            x[:, smooth] = position.reshape(len(x), -1) * stride
+        def with_gradient(position: Array) -> tuple[Array, Array]:
+            x[:, smooth] = position * stride
             values, gradient = score.with_gradient(x)
-            return -values.sum(), -(gradient[:, smooth] * stride).ravel()
+            return values, gradient[:, smooth] * stride
 
-        bounds = [(0, top) for top in (1 / stride).tolist()] * len(x)
-        start = (x[:, smooth] / stride).ravel()
-        end = fmin_l_bfgs_b(loss, start, bounds=bounds, factr=1e11, maxfun=CLIMB_EVALUATIONS)[0]
-        x[:, smooth] = (end.reshape(len(x), -1) * stride).round(14)
+        start = x[:, smooth] / stride
+        end = climb_together(with_gradient, start, 1 / stride, CLIMB_EVALUATIONS, slack=1e11)
+        x[:, smooth] = (end * stride).round(14)
         return x
 
     def _shaken(self, x: Array, sds: Array) -> Array:
