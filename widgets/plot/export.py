@@ -9,10 +9,10 @@ from matplotlib import rc_context
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.collections import PolyCollection
+from matplotlib.collections import PathCollection, PolyCollection
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
-from matplotlib.legend_handler import HandlerTuple
+from matplotlib.legend_handler import HandlerPathCollection, HandlerTuple
 from matplotlib.patches import Patch
 from matplotlib.path import Path as Outline
 from PIL import Image
@@ -25,6 +25,11 @@ TEXT_SIZE = 10.0
 POINTS_PER_PIXEL = TEXT_SIZE / 14
 DOWNLOAD_DPI = 240  # 2,400 pixels across, more than a projector has
 INK = {name: shades.light for name, shades in theme.COLORS.items()}
+# A marker in a key has a size of its own, since its set of points may be empty.
+KEY_SWATCHES: dict[Any, Any] = {
+    tuple: HandlerTuple(ndivide=None, pad=0),
+    PathCollection: HandlerPathCollection(sizes=[45]),
+}
 
 
 class Picture(Figure):
@@ -105,7 +110,7 @@ def _draw_panel(ax: Axes, panel: Panel) -> int:
             loc="lower left",
             bbox_to_anchor=(0, 1),
             ncols=columns,
-            handler_map={tuple: HandlerTuple(ndivide=None, pad=0)},
+            handler_map=KEY_SWATCHES,
             frameon=False,
             borderaxespad=0,
             columnspacing=1,

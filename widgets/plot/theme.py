@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, TypedDict
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap
 
-Dash = Literal["solid", "dashed", "dotted", "dashdot"]
+Dash = Literal["solid", "dashed", "dotted", "dashdot", "long", "dashdotdot"]
 Shape = Literal["circle", "cross", "triangle", "pointer", "diamond", "square", "star"]
 
 
@@ -38,6 +38,8 @@ DASHES: dict[Dash, tuple[float, ...]] = {
     "dashed": (3.2, 2.4),
     "dotted": (0.6, 2.0),
     "dashdot": (4.5, 2.0, 0.6, 2.0),
+    "long": (7.5, 2.4),
+    "dashdotdot": (4.5, 2.0, 0.6, 2.0, 0.6, 2.0),
 }
 
 
@@ -74,15 +76,15 @@ _METHODS: dict[str, tuple[str, Dash]] = {
     "UCB": ("teal", "dashdot"),
     "GP-UCB": ("teal", "dashdot"),
     "Thompson": ("olive", "dotted"),
-    "knowledge gradient": ("pink", "dashdot"),
-    "entropy search": ("navy", "dashed"),
+    "knowledge gradient": ("pink", "dashdotdot"),
+    "entropy search": ("navy", "long"),
     # Nine bandit rules share six hues, so relatives share one and differ in dash.
     "optimistic": ("brown", "solid"),
     "ε-greedy": ("violet", "dashed"),
     "softmax": ("violet", "dotted"),
     "comparison": ("pink", "dotted"),
-    "policy gradient": ("pink", "solid"),
-    "pursuit": ("navy", "dashdot"),
+    "policy gradient": ("pink", "long"),
+    "pursuit": ("navy", "dashdotdot"),
     "independent arms": ("brown", "solid"),
     "random": ("context", "dotted"),
     "grid": ("olive", "dashed"),
@@ -90,7 +92,7 @@ _METHODS: dict[str, tuple[str, Dash]] = {
     "your rule": ("data", "solid"),
     "gradient ascent": ("navy", "solid"),
     "DIRECT": ("olive", "dashed"),
-    "CMA-ES": ("pink", "solid"),
+    "CMA-ES": ("pink", "dashdot"),
     "plain BO": ("violet", "solid"),
     "embedding": ("pink", "dotted"),
     "additive": ("olive", "dashdot"),
@@ -102,7 +104,7 @@ _METHODS: dict[str, tuple[str, Dash]] = {
     "one kernel": ("brown", "dashed"),
     "MCMC average": ("violet", "solid"),
     "kernel search": ("teal", "dashdot"),
-    "spectral mixture": ("pink", "solid"),
+    "spectral mixture": ("pink", "long"),
     "deep kernel": ("olive", "dotted"),
     "exact GP": ("data", "dashed"),
     "inducing points": ("teal", "solid"),

@@ -67,3 +67,8 @@ def test_exported_labels_avoid_each_other_and_stay_text():
     )
     first, second = (text.get_window_extent() for text in figure.axes[0].texts)
     assert not first.overlaps(second)
+
+
+def test_an_exported_key_shows_the_marker_of_an_empty_set():
+    key = to_figure(scene(plot.points([], [], legend="none yet"))).axes[0].get_legend()
+    assert key.legend_handles[0].get_sizes().min() > 10
