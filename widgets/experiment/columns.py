@@ -1,5 +1,6 @@
 """What each column holds, and which rows are runs."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,7 +10,8 @@ from widgets.experiment.numerals import is_ambiguous, is_numeral, marks_used, va
 from widgets.experiment.table import Row, Table, fold
 
 FAILED = {"failed", "fail"}
-_SUMMARIES = {"total", "totals", "grand total", "sum", "average", "mean", "median", "stdev"}
+_SUMMARY = re.compile(r"(?:grand )?totals?|sum|average|avg|mean|median|sd|std?\.? ?dev")
+_EXTREME = re.compile(r"(?:min|max)(?:imum)?")
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ class Survey:
 def survey(table: Table, decimal: str | None) -> Survey:
     """`decimal` is the user's word on the decimal mark, if any."""
     every = {i: bare for i, row in enumerate(table.rows) if any(bare := (*map(str.strip, row),))}
-    asides = _asides(every)
+    asides = _asides(every, (*map(str.strip, table.header),))
     rows = {i: row for i, row in every.items() if i not in asides}
     cells = list(zip(*rows.values(), strict=True)) or [()] * len(table.names)
     distinct = [set(column) - {""} if _mostly_numbers(column) else set() for column in cells]
@@ -93,21 +95,28 @@ def _usual_mark(votes: Counter[str], columns: list[set[str]], delimiter: str) ->
     return "" if unsure else "," if delimiter == ";" else "."
 
 
-def _asides(rows: dict[int, Row]) -> set[int]:
-    """Units under the header, a remark on a line of its own, and totals."""
+def _asides(rows: dict[int, Row], header: Row) -> set[int]:
+    """Units under the header, the header again, a remark on a line of its own, and totals."""
     if not rows:
         return set()
     columns = list(zip(*rows.values(), strict=True))
     numeric = [_mostly_numbers(column) for column in columns]
-    first, found = next(iter(rows)), set()
+    # A first row that names a category is a run, even if it has words in place of its numbers.
+    texts = [column for column, number in zip(columns, numeric, strict=True) if not number]
+    named = any(column[0][:1].isalnum() and column[0] in column[1:] for column in texts)
+    units, found = None if named else next(iter(rows)), set()
     summaries: dict[tuple[int, str], list[int]] = {}
     for i, row in rows.items():
-        if (i == first or row.count("") == len(row) - 1) and not any(map(is_numeral, row)):
+        if (i == units or row.count("") == len(row) - 1) and not any(map(is_numeral, row)):
             pairs = zip(row, numeric, strict=True)
             if any(cell and number and fold(cell) not in FAILED for cell, number in pairs):
                 found.add(i)
         place = next(place for place, cell in enumerate(row) if cell)
-        if row[place].casefold().rstrip(":") in _SUMMARIES:
-            summaries.setdefault((place, row[place]), []).append(i)
-    # "mean" can also be a category, but then it is repeated.
-    return found | {places[0] for places in summaries.values() if len(places) == 1}
+        label = row[place].casefold().rstrip(":.")
+        if row == header or (numeric[place] and _EXTREME.fullmatch(label)):
+            found.add(i)
+        elif _SUMMARY.fullmatch(label):
+            summaries.setdefault((place, label), []).append(i)
+    # Among text, "mean" can also be a category, but then it is repeated.
+    totals = [each for (place, _), each in summaries.items() if numeric[place] or len(each) == 1]
+    return found.union(*totals)

@@ -5,12 +5,16 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from widgets.experiment.columns import FAILED, Column, Survey, survey
 from widgets.experiment.numerals import is_ambiguous, value_of
 from widgets.experiment.plan import Input, Plan
 from widgets.experiment.table import Table, fold
 
 _LISTED = 10
+# Totals are looked for in this many runs at the end.
+_FOOT = 5
 
 
 class Run(NamedTuple):
@@ -70,7 +74,28 @@ def _read(
                 for column, cell in zip(columns, cells, strict=True)
                 if isinstance(cell, ValueError)
             ]
+    if (row := _totals_row(good)) is not None:
+        message = (
+            f"Row {table.row_number(row)} holds the sums or averages of the rows above. Delete it, "
+            "or write 'Total' in its first cell. If it is a run, move it to the top."
+        )
+        return tuple(run for run in good if run.row != row), (*faults, Problem(row, goal, message))
     return tuple(good), tuple(faults)
+
+
+def _totals_row(found: list[Run]) -> int | None:
+    """A row that only its arithmetic gives away, since it has no label that is known."""
+    done = [run for run in found if run.y is not None and not math.isnan(run.y)]
+    numbers = np.array([[v for v in (*r.x.values(), r.y) if not isinstance(v, str)] for r in done])
+    for i in range(max(4, len(done) - _FOOT), len(done)):
+        above = numbers[:i]
+        middle = (above.min(axis=0) + above.max(axis=0)) / 2
+        gaps = abs(numbers[i] - [above.sum(axis=0), above.mean(axis=0), middle])
+        summed, averaged, central = gaps <= np.ptp(above, axis=0) / 500  # allows for rounding
+        # A factorial design's centre point is at the average of its inputs too.
+        if (summed | averaged).all() and np.ptp(above[:, -1]) and not central[:-1].all():
+            return done[i].row
+    return None
 
 
 def _each(column: Column, read: Callable[[str], Any]) -> list[Any]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from widgets.experiment.columns import FAILED
 from widgets.experiment.csv_file import read_csv
 from widgets.experiment.limits import TOP_ROWS, check_bytes, check_shape
 from widgets.experiment.numerals import is_numeral
-from widgets.experiment.table import Row, Table, padded, trimmed
+from widgets.experiment.table import Row, Table, fold, padded, trimmed
 from widgets.experiment.xlsx_file import read_xlsx
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -52,7 +53,7 @@ def _header_row(rows: Sequence[Row]) -> int:
 
     def merit(index: int) -> tuple[int, bool]:
         cells = _filled(rows[index])
-        numbers = sum(map(is_numeral, cells))
+        numbers = sum(is_numeral(cell) or fold(cell) in FAILED for cell in cells)
         heads_something = index + 1 == len(rows) or bool(_filled(rows[index + 1]))
         return len(cells) - 2 * numbers, heads_something
 

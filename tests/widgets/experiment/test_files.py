@@ -54,6 +54,8 @@ VARIANTS = {
     "sep line": lambda r: "sep=;\n" + as_text(r, delimiter=";"),
     "blank rows": lambda r: [*r[:5], [], [" "], [""] * len(r[0]), *r[5:], [], []],
     "units and totals": lambda r: [r[0], ["mm"] * len(r[0]), *r[1:], ["Total", *r[1][1:]]],
+    "statistics": lambda r: [*r, *([s, *r[1][1:]] for s in ("Avg.", "Max", "SD", "Mean", "Mean"))],
+    "two logs joined": lambda r: [*r[:9], r[0], *r[9:]],
     "capitals": lambda r: [[f"{name.upper()} " for name in r[0]], *r[1:]],
     "reversed": lambda r: [row[::-1] for row in (r[0], *r[:0:-1])],
     "xlsx": lambda r: workbook([["Cover"]], [["Title"], [], *respelt(r, float)]),

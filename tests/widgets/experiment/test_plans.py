@@ -217,3 +217,23 @@ def test_an_input_reads_back_from_its_text(text):
 def test_bad_settings_name_their_cause(settings, cause):
     with pytest.raises(ValueError, match=cause):
         suggest(*load(struts(), **settings))
+
+
+@pytest.mark.parametrize("statistic", [np.sum, np.mean])
+def test_a_totals_row_without_a_label_is_not_taken_for_a_run(statistic):
+    rows = blend()
+    totals = statistic(np.array(rows[1:], dtype=float), axis=0).round(2)
+    with pytest.raises(ValueError, match="Row 51 holds the sums or averages"):
+        suggest(*load([*rows, [], totals.tolist()]))
+
+
+def test_a_centre_point_is_not_taken_for_a_row_of_averages():
+    corners = [(a, b, a + b) for a in (20, 80) for b in (1, 3)]
+    assert len(runs(*load([[*"aby"], *corners, (50, 2, 52)]))) == 5
+
+
+def test_a_run_without_numbers_is_taken_for_neither_units_nor_the_header():
+    rest = "NaH,THF,20\nKOH,DMF,30\nNaH,DMF,35\n"
+    with pytest.raises(ValueError, match=r"Row 2, column C .*'trace' is not a number"):
+        runs(*load(f"base,solvent,y\nKOH,THF,trace\n{rest}", goal="y"))
+    assert len(runs(*load(f"base,solvent,y,\n{rest}KOH,THF,failed,tar\n", goal="y"))) == 4
