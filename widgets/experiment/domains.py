@@ -24,8 +24,9 @@ def observed(column: Column, designs: int, *, summed: bool) -> Input:
     low, high = values[0], values[-1]
     if low == high or (not summed and _few_levels(column, designs)):
         return Input(column.name, low, high, levels=tuple(values))
-    crowded = values[(len(values) - 1) // 2] < high / 10
-    return Input(column.name, low, high, log=not summed and 0 < low * WIDE <= high and crowded)
+    top = high * (1 + 1e-9)  # so that rounding does not decide for 0.001, 0.01, 0.1
+    crowded = values[(len(values) - 1) // 2] <= top / 10
+    return Input(column.name, low, high, log=not summed and 0 < low * WIDE <= top and crowded)
 
 
 def in_sum(group: Sequence[tuple[Input, Column]], total: float) -> list[Input]:

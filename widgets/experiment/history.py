@@ -106,7 +106,19 @@ def _each(column: Column, read: Callable[[str], Any]) -> list[Any]:
             known[cell] = read(cell)
         except ValueError as error:
             known[cell] = error.with_traceback(None)
+    for cell in _fractions_among_percentages(known):
+        known[cell] = ValueError(
+            f"{_quoted(cell)} could be a fraction, and other cells are percentages. "
+            "Write them all with % or all without."
+        )
     return [known[cell] for cell in column.cells]
+
+
+def _fractions_among_percentages(values: dict[str, Any]) -> list[str]:
+    """Beside 45%, a bare 52 is 52%. But 0.52 could be 52% or 0.52%."""
+    sizes = {cell: abs(v) for cell, v in values.items() if isinstance(v, float) and abs(v) > 0}
+    bare = [cell for cell in sizes if not cell.endswith("%")]
+    return bare if len(bare) < len(sizes) and all(sizes[cell] <= 1 for cell in bare) else []
 
 
 def _input_reader(item: Input, mark: str) -> Callable[[str], Any]:

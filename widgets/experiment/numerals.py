@@ -15,6 +15,8 @@ _SPELLINGS = {
     for mark, other in (".,", ",.")
 }
 _TO_PYTHON = {mark: str.maketrans(mark, ".", other + " '’") for mark, other in (".,", ",.")}
+# Word processors and journals write a minus as an en dash.
+_MINUS = str.maketrans("−–", "--")
 _LONGEST = 60
 # So that squares and ratios stay finite.
 _LARGEST = 1e150
@@ -23,7 +25,7 @@ _LARGEST = 1e150
 @lru_cache(maxsize=2**18)
 def readings(cell: str) -> tuple[float | None, float | None]:
     """The cell's value if the decimal mark is a point, and if it is a comma."""
-    text = unicodedata.normalize("NFKC", cell).replace("−", "-").strip().removesuffix("%").rstrip()
+    text = unicodedata.normalize("NFKC", cell).translate(_MINUS).strip().removesuffix("%").rstrip()
     return _read(text, "."), _read(text, ",")
 
 

@@ -8,6 +8,8 @@ from widgets.experiment.numerals import is_numeral, spell, value_of
 from widgets.experiment.table import fold
 
 _RANGE = re.compile(r"(\S+?) ?(?:\.\.| to |:) ?(\S+)(?: step (\S+))?( log)?")
+# Such as 20-80 or 6 8 10, which would otherwise pass for the name of one category.
+_TWO_NUMBERS = re.compile(r"-?[\d.]+(?:[ –-]+|\.\.| to )-?\d")
 
 
 @dataclass(frozen=True)
@@ -118,7 +120,7 @@ def parse_input(name: str, text: str) -> Input:
 def parse_levels(name: str, text: str) -> Input:
     """Semicolons, if there are any, separate the levels, which may then hold commas."""
     words = [word.strip() for word in text.split(";" if ";" in text else ",") if word.strip()]
-    if not words:
+    if not words or (len(words) == 1 and _TWO_NUMBERS.match(words[0])):
         raise ValueError(f"Give {name!r} a range, as 20 to 80, or levels, as 6, 8, 10.")
     if not all(map(is_numeral, words)):
         return Input(name, levels=tuple({fold(word): word for word in words}.values()))

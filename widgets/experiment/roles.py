@@ -18,20 +18,22 @@ _ID = re.compile(r"\b(?:id|uuid|barcode)$|^id\b|^unnamed\b")
 # "Run number" is an id, but "run time" and "Reynolds number" are not.
 _ID_WORD = _any_of(
     "run trial sample specimen experiment exp expt test entry row index idx no nr num number "
-    "name label code serial order rep replicate repeat seed lot plate well vial iteration # n"
+    "name label code serial order rep replicate repeat seed lot plate well vial iteration # n "
+    "reaction rxn notebook page"
 )
 _DATE = _any_of("date datetime timestamp datum fecha created updated started finished")
 _NOTE = _any_of("note comment remark description observation operator author user who by status")
 _RESULT = _any_of(
     "yield result outcome output response objective measured score loss error accuracy acc auc "
     "rmse mse mae std stdev sd sem uncertainty purity impurity selectivity conversion efficiency "
-    "cost toughness hardness conductivity"
+    "cost toughness hardness conductivity ee recall perplexity"
 )
 # These read like results, but are set.
 _SETTING = _any_of("function fn type weight threshold tolerance size dim target set setpoint init")
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DAY = re.compile(
-    r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}|\d{1,2}:\d\d|(?:19|20)\d\d[01]\d[0-3]\d$"
-    r"|(?:\d{1,2}\W*)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W+\d"
+    r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}|(?:[01]?\d|2[0-3]):[0-5]\d|(?:19|20)\d\d[01]\d[0-3]\d$"
+    rf"|(?:\d\d?\W*)?{_MONTH}[a-z]*\W+\d|\d\d?\W{_MONTH}$"
 )
 
 
@@ -101,8 +103,9 @@ def _unusable(column: Column, done: list[bool]) -> str:
         return ""
     if 2 * sum(bool(re.match(r"[\d.,]+ ?[^\d\s]{1,4}$", c)) for c in column.filled) > len(done):
         return "" if _few_labels(column) else "numbers with units; move the units to its name"
-    wordy = max(len(label.split()) for label in column.labels) > 4
-    return "free text" * (wordy or not _few_labels(column))
+    if max(len(label.split()) for label in column.labels) > 4:
+        return "free text"
+    return "" if _few_labels(column) else "text that seldom repeats; to use it, give its levels"
 
 
 def _few_labels(column: Column) -> bool:

@@ -76,7 +76,10 @@ def _first_sheet(content: bytes, calculated: bool) -> tuple[list[Row], list[str]
         for sheet in book.worksheets:
             rows = _rows(sheet) if sheet.sheet_state == "visible" else []
             if any(len(row) - row.count("") > 1 for row in rows):  # a cover has only lines of text
-                only = f"Only the sheet {sheet.title!r} was read, and a download holds no other."
+                only = (
+                    f"Only the sheet {sheet.title!r} was read, and a download holds no other. "
+                    "To read another, move it to the front."
+                )
                 return rows, [only] * (len(book.worksheets) > 1)
     return [], []
 

@@ -109,6 +109,9 @@ BYSTANDERS = {
     "Date": lambda i: 45352 + i // 4,
     "made": lambda i: f"{i % 3 + 1:02}/02/2024",
     "tested": lambda i: f"{i % 3 + 1} Mar 2024",
+    "weighed": lambda i: f"{i % 3 + 1}-Mar",
+    "Rxn": lambda i: 37 * i % 101,
+    "ee (%)": lambda i: 90 + i * 37 % 11,
     "shipped": lambda i: 20240301 + i % 3,
     "Notes": lambda i: ["ok", "cracked"][i % 2],
     "operator": lambda i: ["Ann", "Bo"][i % 2],
@@ -237,3 +240,33 @@ def test_a_run_without_numbers_is_taken_for_neither_units_nor_the_header():
     with pytest.raises(ValueError, match=r"Row 2, column C .*'trace' is not a number"):
         runs(*load(f"base,solvent,y\nKOH,THF,trace\n{rest}", goal="y"))
     assert len(runs(*load(f"base,solvent,y,\n{rest}KOH,THF,failed,tar\n", goal="y"))) == 4
+
+
+@pytest.mark.parametrize("cells", [("0.41", "0.56", "71%"), ("0.41", "56%", "71%")])
+def test_fractions_among_percentages_are_not_guessed(cells):
+    with pytest.raises(ValueError, match=r"Row 2, column B .*could be a fraction"):
+        runs(*load([("x", "y"), *zip((1, 2, 4), cells, strict=True)]))
+
+
+def test_a_forgotten_percent_sign_is_harmless():
+    assert [run.y for run in runs(*load("x,y\n1,41%\n2,56\n4,0\n"))] == [41, 56, 0]
+
+
+@pytest.mark.parametrize(
+    ("cells", "text"),
+    [
+        (["–78", "–40", "0"], "-78 to 0 step 1"),
+        (["0.001", "0.01", "0.1"], "0.001 to 0.1 log"),
+        (["1e-5", "1e-4", "1e-3"], "1e-05 to 0.001 log"),
+        (["50:50", "90:10"] * 2, "50:50, 90:10"),
+    ],
+)
+def test_everyday_settings_are_recognised(cells, text):
+    plan = load([("x", "y"), *((cell, i) for i, cell in enumerate(cells))], goal="y")[1]
+    assert plan.inputs[0].text == text
+
+
+@pytest.mark.parametrize("text", ["20-80", "20 – 80", "6 8 10", "20 to 80 °C"])
+def test_a_mistyped_range_does_not_become_a_category(text):
+    with pytest.raises(ValueError, match="a range, as 20 to 80, or levels"):
+        parse_input("x", text)
