@@ -1,5 +1,6 @@
 """`bo-lecture lab`: JupyterLab on the notebooks."""
 
+import signal
 from pathlib import Path
 
 from jupyterlab.labapp import LabApp
@@ -16,7 +17,6 @@ def serve(notebooks: Path, host: str, port: int, open_browser: bool) -> None:
         port=port,
         port_retries=0,
         open_browser=open_browser,
-        answer_yes=True,  # one Ctrl-C is enough
         allow_root=True,  # as in a container; the server is on loopback, behind its token
     )
     # Nothing reaches for the network, which a lecture hall may not have.
@@ -27,4 +27,7 @@ def serve(notebooks: Path, host: str, port: int, open_browser: bool) -> None:
         check_for_updates_class="jupyterlab.NeverCheckForUpdate",
         extension_manager="readonly",
     )
-    LabApp.initialize_server(config=config).start()
+    server = LabApp.initialize_server(config=config)
+    # Jupyter's own Ctrl-C asks first in a terminal, and elsewhere skips ending the kernels.
+    signal.signal(signal.SIGINT, signal.getsignal(signal.SIGTERM))
+    server.start()

@@ -65,6 +65,7 @@ def test_it_listens_on_loopback_and_ctrl_c_leaves_no_kernel(command):
             direct.open(Request(page, headers={"Host": "elsewhere.invalid"}))
         server.interrupt()
         assert psutil.wait_procs(started, timeout=10)[1] == []
+        assert not list(server.log.parent.glob("jpserver-*")), "its token was left on disk"
         assert "Traceback" not in server.output()
 
 
