@@ -1,6 +1,5 @@
 """What each column holds, and which rows are runs."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,8 +9,8 @@ from widgets.experiment.numerals import is_ambiguous, is_numeral, marks_used, va
 from widgets.experiment.table import Row, Table, fold
 
 FAILED = {"failed", "fail"}
-_SUMMARY = re.compile(r"(?:grand )?totals?|sum|average|avg|mean|median|sd|std?\.? ?dev")
-_EXTREME = re.compile(r"(?:min|max)(?:imum)?")
+_TOTALS = {"total", "totals", "grand total", "sum", "average", "mean", "median", "stdev"}
+_STATISTICS = _TOTALS | {"avg", "sd", "std dev", "min", "max", "minimum", "maximum"}
 
 
 @dataclass(frozen=True)
@@ -105,18 +104,25 @@ def _asides(rows: dict[int, Row], header: Row) -> set[int]:
     texts = [column for column, number in zip(columns, numeric, strict=True) if not number]
     named = any(column[0][:1].isalnum() and column[0] in column[1:] for column in texts)
     units, found = None if named else next(iter(rows)), set()
-    summaries: dict[tuple[int, str], list[int]] = {}
+    labels: dict[int, dict[int, str]] = {}
     for i, row in rows.items():
         if (i == units or row.count("") == len(row) - 1) and not any(map(is_numeral, row)):
             pairs = zip(row, numeric, strict=True)
             if any(cell and number and fold(cell) not in FAILED for cell, number in pairs):
                 found.add(i)
-        place = next(place for place, cell in enumerate(row) if cell)
-        label = row[place].casefold().rstrip(":.")
-        if row == header or (numeric[place] and _EXTREME.fullmatch(label)):
+        if row == header:
             found.add(i)
-        elif _SUMMARY.fullmatch(label):
-            summaries.setdefault((place, label), []).append(i)
-    # Among text, "mean" can also be a category, but then it is repeated.
-    totals = [each for (place, _), each in summaries.items() if numeric[place] or len(each) == 1]
-    return found.union(*totals)
+        place = next(place for place, cell in enumerate(row) if cell)
+        if (label := row[place].casefold().rstrip(":.")) in _STATISTICS:
+            labels.setdefault(place, {})[i] = label
+    return found.union(*(_summaries(labels[p], columns[p], numeric[p]) for p in labels))
+
+
+def _summaries(labels: dict[int, str], column: Row, numeric: bool) -> Iterable[int]:
+    """Of the rows with such labels, those where it is no category, as "mean" is for pooling."""
+    filled, uses = [cell for cell in column if cell], Counter(labels.values())
+    if 2 * len(labels) > len(column):
+        return ()
+    if numeric or len(set(filled)) > 0.75 * len(filled):
+        return labels
+    return [i for i, label in labels.items() if label in _TOTALS and uses[label] == 1]

@@ -19,7 +19,7 @@ _ID = re.compile(r"\b(?:id|uuid|barcode)$|^id\b|^unnamed\b")
 _ID_WORD = _any_of(
     "run trial sample specimen experiment exp expt test entry row index idx no nr num number "
     "name label code serial order rep replicate repeat seed lot plate well vial iteration # n "
-    "reaction rxn notebook page"
+    "rxn notebook page"
 )
 _DATE = _any_of("date datetime timestamp datum fecha created updated started finished")
 _NOTE = _any_of("note comment remark description observation operator author user who by status")

@@ -270,3 +270,9 @@ def test_everyday_settings_are_recognised(cells, text):
 def test_a_mistyped_range_does_not_become_a_category(text):
     with pytest.raises(ValueError, match="a range, as 20 to 80, or levels"):
         parse_input("x", text)
+
+
+@pytest.mark.parametrize("pooling", ["mean max max sum max", "cls cls attn attn avg"])
+def test_a_category_named_like_a_statistic_is_a_run(pooling):
+    rows = zip(pooling.split(), (8, 3, 5, 1, 9), (2, 7, 1, 8, 3), strict=True)
+    assert len(runs(*load([("pooling", "x", "y"), *rows]))) == 5
