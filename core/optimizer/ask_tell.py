@@ -1,6 +1,7 @@
 """The loop of slide 45, turned inside out so that the caller does the measuring."""
 
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple, overload
@@ -204,18 +205,30 @@ def optimize(
     try:
         for done in range(1, budget + 1):
             x = optimizer.ask()
-            optimizer.tell(x, function(dict(x)))
+            y = function(dict(x))
+            if y is None and done == 1:
+                warnings.warn(
+                    "the function returned None, which counts as a failed run. "
+                    "Does it lack a `return`?",
+                    stacklevel=2,
+                )
+            optimizer.tell(x, y)
             if progress:
                 _draw_bar(done, budget, optimizer)
     except (Exhausted, KeyboardInterrupt) as reason:
         if not optimizer.history:
             raise
-        print(f"\nStopped early: {reason or 'interrupted'}", end="", file=sys.stderr)
+        print(f"\nStopped early: {str(reason) or 'interrupted'}", end="", file=sys.stderr)
     except Exception as error:
         error.optimizer = optimizer  # type: ignore[attr-defined]
-        error.add_note("The results so far are in this error's `.optimizer`.")
+        error.add_note(
+            "The results so far are in this error's `.optimizer`. "
+            "In a notebook, that is `sys.last_value.optimizer`."
+        )
         raise
     finally:
+        for unmeasured in optimizer.pending:  # so that a resumed run goes on as if never stopped
+            optimizer.cancel(unmeasured)
         print(end="\n" * progress, file=sys.stderr)
     return optimizer
 
@@ -223,6 +236,7 @@ def optimize(
 def _draw_bar(done: int, budget: int, optimizer: Optimizer) -> None:
     front, filled = optimizer.front, 24 * done // budget
     single = len(front) > 0 and isinstance(front[0].y, float)
-    status = f"best {front[0].y:<12.6g}" if single else f"{len(front)} on the front "
+    status = f"best {front[0].y:.6g}" if single else f"{len(front)} on the front"
+    status = status if front else "none feasible yet"
     bar = "#" * filled + "." * (24 - filled)
-    print(f"\r[{bar}] {done}/{budget}  {status}", end="", file=sys.stderr, flush=True)
+    print(f"\r[{bar}] {done}/{budget}  {status:<17}", end="", file=sys.stderr, flush=True)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.checks import Array
+from core.optimizer.inputs import is_number
 
 Limit = tuple[float | None, float | None]
 Result = float | Mapping[str, float | None] | None
@@ -46,10 +47,10 @@ class Goal:
     def read(self, result: Result) -> list[float]:
         """One row of the table. None, NaN and infinity all stand for a failed run."""
         if not isinstance(result, Mapping):
-            value = _number(self.outputs[0], result)
-            if len(self.outputs) > 1 and math.isfinite(value):
+            failed = result is None or (is_number(result) and not math.isfinite(result))
+            if len(self.outputs) > 1 and not failed:
                 raise ValueError(f"a result must be a dict with the keys {self.outputs}")
-            return [value] * len(self.outputs)
+            return [_number(self.outputs[0], result)] * len(self.outputs)
         if set(result) != set(self.outputs):
             raise ValueError(f"a result must have the keys {self.outputs}, got {list(result)}")
         return [_number(name, result[name]) for name in self.outputs]

@@ -148,6 +148,8 @@ def as_input(spec: Any) -> Input:
     """(low, high) is a `Real`, a `range` an `Integer`, and a list a `Choice`."""
     if isinstance(spec, Real | Choice):
         return spec
+    if isinstance(spec, np.ndarray):
+        spec = spec.tolist()
     if isinstance(spec, range):
         return Integer(spec[0], spec[-1], step=spec.step) if spec[1:] else Choice(spec)
     if isinstance(spec, tuple | list):

@@ -28,6 +28,8 @@ class Model:
 
     def predict(self, points: Sequence[Mapping[str, Any]], *, noisy: bool = False) -> Estimate:
         """The belief about f at each point or, if `noisy`, about a new measurement there."""
+        if hasattr(points, "keys"):
+            raise TypeError("predict takes a list of points, as [x] or frame.to_dict('records')")
         unit = self._space.encode([self._space.check(point) for point in points])
         mean, sd = self._fit.belief.predict(unit)
         return self._estimate(Prediction(mean, np.hypot(sd, noisy * self._fit.prior.noise_sd)))

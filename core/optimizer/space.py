@@ -63,8 +63,9 @@ class Space:
         self.listed_unit = self.encode(self.listed or [])
 
     def check(self, point: Mapping[str, Any]) -> Point:
-        if not isinstance(point, Mapping):
+        if not hasattr(point, "keys"):  # a pandas row has them, though it is no Mapping
             raise TypeError(f"a point is a dict with the keys {list(self.inputs)}, got {point!r}")
+        point = dict(point)
         if point.keys() != self.inputs.keys():
             self._check_names(point)
             raise ValueError(f"no value for {[name for name in self.inputs if name not in point]}")
@@ -92,7 +93,7 @@ class Space:
             kind, columns = self.inputs[name], self.columns[name]
             unit[:, columns] = kind.encode(kind.decode(unit[:, columns]))
         if self.allowed:
-            return unit[np.array([bool(self.allowed(p)) for p in self.decode(unit)], dtype=bool)]
+            return unit[np.array([self._allows(p) for p in self.decode(unit)], dtype=bool)]
         return unit
 
     def _list(self, candidates: list[Point] | None) -> list[Point] | None:
@@ -105,7 +106,14 @@ class Space:
             return None
         for names, total in self.sums.items():
             points = [p for p in points if math.isclose(sum(p[name] for name in names), total)]
-        return list(filter(self.allowed, points))
+        return list(filter(self._allows, points))
+
+    def _allows(self, point: Point) -> bool:
+        """A margin such as x["a"] - 5, as SciPy takes, would be true on both sides of the limit."""
+        answer = self.allowed is None or self.allowed(point)
+        if not isinstance(answer, bool | np.bool_):
+            raise TypeError(f"allowed must return True or False, got {answer!r}")
+        return bool(answer)
 
     def _parts(self, names: tuple[str, ...]) -> list[Real]:
         kinds = [self.inputs[name] for name in names]

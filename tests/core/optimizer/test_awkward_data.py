@@ -144,6 +144,39 @@ def test_an_error_in_the_function_keeps_the_results():
     with pytest.raises(StopIteration) as caught:
         core.optimize(lambda x: next(results), SQUARE, 9)
     assert caught.value.optimizer.best.y == 3
+    assert caught.value.optimizer.pending == []
+
+
+def test_an_interrupted_run_says_so_and_resumes_at_the_unmeasured_point(capsys):
+    asked = []
+
+    def measure(x):
+        asked.append(x)
+        if len(asked) == 3:
+            raise KeyboardInterrupt
+        return x["a"]
+
+    assert core.optimize(measure, SQUARE, 9).ask() == asked[2]
+    assert "Stopped early: interrupted" in capsys.readouterr().err
+
+
+def test_a_forgotten_return_is_pointed_out(capsys):
+    with pytest.warns(UserWarning, match="lack a `return`"):
+        core.optimize(lambda x: None, SQUARE, 2)
+    assert "none feasible yet" in capsys.readouterr().err
+
+
+def test_an_array_gives_levels_and_a_table_row_is_a_point():
+    class Row:  # as in pandas, it has keys but is no Mapping
+        def keys(self):
+            return ["a"]
+
+        def __getitem__(self, name):
+            return np.float64(0.5)
+
+    optimizer = Optimizer({"a": np.linspace(0, 1, 3)})
+    optimizer.tell(Row(), 1)
+    assert {x["a"] for x in optimizer.ask(3)} == {0, 1}
 
 
 @pytest.mark.parametrize(
@@ -167,6 +200,12 @@ def test_an_error_in_the_function_keeps_the_results():
         (lambda: Optimizer(SQUARE).tell({"a": 0, "b": 0}, "1"), "must be one number"),
         (lambda: Optimizer({"k": ["x", "y"]}).tell({"k": "z"}, 1), "'k' must be one of"),
         (lambda: Optimizer(SQUARE, allowed=lambda x: False).ask(), "untried and allowed"),
+        (lambda: Optimizer(SQUARE, allowed=lambda x: x["a"] - 0.5).ask(), "True or False"),
+        (lambda: told(SPREAD, range(10)).model().predict({"a": 0, "b": 0}), "list of points"),
+        (
+            lambda: Optimizer(SQUARE, limits={"c": (0, 1)}).tell({"a": 0, "b": 0}, (1, 2)),
+            r"dict with the keys \['y', 'c'\]",
+        ),
     ],
 )
 def test_bad_input_names_its_cause(make, message):
