@@ -92,6 +92,7 @@ def test_under_noise_the_recommendation_beats_the_luckiest_result():
     assert (recommended < luckiest).all()
 
 
+@pytest.mark.filterwarnings("ignore:the function returned None")
 def test_it_learns_where_runs_fail():
     optimizer = run(lambda x: None if x["a"] > 0.5 else hill(x), SQUARE, 30)
     assert optimizer.best.y > -1e-3
