@@ -18,12 +18,18 @@ pytestmark = pytest.mark.skipif(
 DEMO = "length_scale_dial"
 QUICK = "print('six sevens are', 6 * 7)"
 NEVER_ENDS = "open('running', 'w').close(); import time; time.sleep(600)"
-# Runs inside the server. As on a busy machine, a heartbeat's thread is slow to get going.
-LATE_HEARTBEAT = """
-import time
+# Runs inside the server. As on a busy machine, a heartbeat's thread is slow to get going, and a
+# sweep finds a kernel that is listed but not yet set up.
+BAD_TIMING = """
+import asyncio, time
+from jupyter_client import MultiKernelManager
 from jupyter_client.channels import HBChannel
-run = HBChannel.run
+run, add = HBChannel.run, MultiKernelManager._add_kernel_when_ready
 HBChannel.run = lambda self: (time.sleep(3), run(self))
+async def add_and_linger(*arguments):
+    await add(*arguments)
+    await asyncio.sleep(1.2)
+MultiKernelManager._add_kernel_when_ready = add_and_linger
 """
 # While `asleep`, a new socket does not connect. It fails on waking, and the page tries again.
 SLEEPER = """
@@ -137,7 +143,7 @@ def test_past_the_limit_a_page_is_refused_and_a_dead_spare_is_never_served(brows
 def test_notebooks_preheat_one_at_a_time_and_ctrl_c_ends_it(tmp_path, moment):
     for name in "abc":
         write_notebook(tmp_path / f"{name}.ipynb", NEVER_ENDS)
-    with Server("present", tmp_path, LATE_HEARTBEAT) as server:
+    with Server("present", tmp_path, BAD_TIMING) as server:
         if moment == "busy":
             until((tmp_path / "running").exists)
         (kernel,) = until(server.kernels)

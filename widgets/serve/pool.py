@@ -81,10 +81,13 @@ class Pool:
     def sweep(self) -> None:
         """End the kernels whose tabs have gone, and preheat one notebook if nothing else runs."""
         self._sweeps += 1
-        kernels = {k["id"]: k["connections"] for k in self.voila.kernel_manager.list_kernels()}
+        kernels = self.voila.kernel_manager
         for page_id, tab in list(self.tabs.items()):
-            tab.used |= bool(kernels.get(page_id))
-            if not tab.sent or tab.connections or kernels.get(page_id):
+            if not tab.sent:  # its kernel may be half started, and asking about that one raises
+                continue
+            connected = page_id in kernels and kernels.kernel_model(page_id)["connections"] > 0
+            tab.used |= connected
+            if tab.connections or connected:
                 tab.absent = 0
             else:
                 tab.absent += 1
