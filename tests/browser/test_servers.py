@@ -18,6 +18,9 @@ def on_message(self, message):
     return receive(self, message)
 Handler.on_message = on_message
 """
+WATCH_FOR_BUSY = """(bar) =>
+  new MutationObserver(() => (window.wasBusy ||= bar.textContent.includes("Busy")))
+    .observe(bar, { subtree: true, childList: true, characterData: true })"""
 
 
 @pytest.mark.parametrize("command", ["present", "lab"])
@@ -33,6 +36,23 @@ def test_nagles_algorithm_is_off(new_page, tmp_path, command):
         page.goto("about:blank")
         assert "nodelay True" in server.output()
         assert "nodelay False" not in server.output()
+
+
+def test_jupyterlab_looks_busy_for_a_cell_but_not_for_a_demo(new_page, tmp_path):
+    write_notebook(tmp_path / "probe.ipynb", "import widgets; widgets.length_scale_dial()")
+    with Server("lab", tmp_path) as server:
+        page = new_page(server.url("probe"))
+        page.locator("#jp-main-statusbar").get_by_text("| Idle").wait_for()
+        page.locator("#jp-main-statusbar").evaluate(WATCH_FOR_BUSY)
+        run_all_cells(page)
+        dial = DemoOnPage(page, "length_scale_dial").ready()
+        assert page.evaluate("window.wasBusy")
+        page.evaluate("window.wasBusy = false")
+        dial.root.focus()
+        for _ in range(3):
+            dial.press("PageDown")
+        assert not page.evaluate("window.wasBusy")
+        page.goto("about:blank")
 
 
 def test_leaving_a_page_ends_its_kernel(new_page, tmp_path):

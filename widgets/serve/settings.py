@@ -24,11 +24,26 @@ KERNEL_ENVIRONMENT = {
 
 
 class PromptConnection(ZMQChannelsWebsocketConnection):
-    """Turns Nagle's algorithm off. It delays small messages, and caps a drag at 20 frames/s."""
+    """The link from a kernel to a page, with nothing in the way of a demo's frames."""
 
     def connect(self) -> Any:
+        # Nagle's algorithm delays small messages, and caps a drag at 20 frames/s.
         self.websocket_handler.set_nodelay(True)
         return super().connect()
+
+    def handle_outgoing_message(self, stream: str, outgoing_msg: list[Any]) -> None:
+        if not self._says_busy_with_a_widget(outgoing_msg):
+            super().handle_outgoing_message(stream, outgoing_msg)
+
+    def _says_busy_with_a_widget(self, message: list[Any]) -> bool:
+        """For each of these, JupyterLab would redraw its icon, its toolbar and its status bar."""
+        _, (_, header, parent, _, content, *_) = self.session.feed_identities(message)
+        read = self.session.unpack
+        return (
+            read(header)["msg_type"] == "status"
+            and read(parent).get("msg_type") == "comm_msg"
+            and read(content)["execution_state"] == "busy"
+        )
 
 
 def configure(config: Config) -> Config:
