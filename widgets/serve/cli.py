@@ -130,8 +130,11 @@ def _parser() -> argparse.ArgumentParser:
 def _suggest_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("file", type=Path, metavar="FILE", help="CSV or xlsx; never changed")
     goal = command.add_mutually_exclusive_group(required=True)
-    goal.add_argument("--maximize", "--maximise", metavar="COLUMN", help="the result to raise")
-    goal.add_argument("--minimize", "--minimise", metavar="COLUMN", help="the result to lower")
+    for spellings, purpose in (
+        (["--maximize", "--maximise"], "the result to raise"),
+        (["--minimize", "--minimise"], "the result to lower"),
+    ):
+        goal.add_argument(*spellings, action="append", metavar="COLUMN", help=purpose)
     command.add_argument("--count", type=int, default=1, metavar="N", help="default: 1")
     command.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
     command.add_argument("--whole", action="store_true", help="also print the rows of FILE")

@@ -38,13 +38,16 @@ def _advise(table: experiment.Table, options: argparse.Namespace) -> str:
 
 
 def _settings(options: argparse.Namespace) -> experiment.Settings:
+    goal, *others = options.maximize or options.minimize
+    if others:
+        raise ValueError("Name one result. For several at once, use core.Optimizer's objectives.")
     domains = [_domain(text, experiment.parse_input) for text in options.range]
     if wrong := [item.name for item in domains if item.levels]:
         raise ValueError(f"Write a range as --range '{wrong[0]}=20..80', or use --levels.")
     domains += [_domain(text, parse_levels) for text in options.levels]
     sums = tuple(map(experiment.parse_sum, options.sum))
     return experiment.Settings(
-        goal=options.maximize if options.minimize is None else options.minimize,
+        goal=goal,
         minimize=options.minimize is not None,
         inputs=tuple(options.input) or None,
         domains=tuple(domains),

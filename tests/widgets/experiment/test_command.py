@@ -53,6 +53,7 @@ def test_the_whole_table_keeps_its_cells_as_text(command):
         (["--range", "t"], "Name the column first"),
         (["--range", "t=1,2"], "or use --levels"),
         (["--sum", "n=3"], "Write a sum as"),
+        (["--maximize", "t"], "Name one result"),
     ],
 )
 def test_a_mistake_ends_with_its_cause(command, options, cause):
