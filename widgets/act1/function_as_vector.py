@@ -98,7 +98,9 @@ def view(s: Vector) -> View:
     plane.append(points(f[i], f[j], "belief", size=7, label="this f"))
     ticks = ((1, "1"), (n, str(n)))
     columns, rows = (Axis(title, 0.5, n + 0.5, ticks=ticks) for title in ("entry i", "entry j"))
-    matrix = image(covariance, (0, AMPLITUDE**2), "belief", name="covariance", legend="0 to σ₀²")
+    matrix = image(
+        covariance, (0, AMPLITUDE**2), "belief", crisp=True, name="covariance", legend="0 to σ₀²"
+    )
     first, second = (Axis(entry(k), *Y.limits) for k in (i, j))
     panels = [
         Panel("function", X, Y, function, title=f"A function on {n} inputs"),

@@ -90,7 +90,7 @@ def view(s: Probes) -> View:
         points(s.value, mean, "belief", size=6, shape="diamond", name=asked, drag="value"),
     ]
     cell = [
-        image(K, (0, 1), "belief", name="covariance", legend="0 to 1"),
+        image(K, (0, 1), "belief", crisp=True, name="covariance", legend="0 to 1"),
         points(s.asked, s.observed, "chosen", size=6, shape="square", drag="cell"),
     ]
     bells = [

@@ -56,7 +56,9 @@ def matrix(
     name: str, title: str, values: Array, top: float, marks: Marks = None, color: str = "data"
 ) -> Panel:
     """Row 0 at the top, as a matrix is written."""
-    cells = image(values[::-1], (-top, top), "belief", low_color="brown", name="covariance")
+    cells = image(
+        values[::-1], (-top, top), "belief", low_color="brown", crisp=True, name="covariance"
+    )
     frame = boxes(0, 1, 0, 1, "context", fill=0, width=1)
     return Panel(name, CELLS, CELLS, [cells, frame, marks], title, color, square=True)
 

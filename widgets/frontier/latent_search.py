@@ -60,7 +60,7 @@ def gallery(name: str, images: Array, title: str, side: int = TILES, marks: Mark
     tiles = np.zeros((side**2, 9, 9))
     tiles[: len(images), :8, :8] = images.reshape(-1, 8, 8)
     sheet = np.hstack(list(np.hstack(list(tiles.reshape(side, side, 9, 9)))))
-    picture = image(sheet[-2::-1, :-1], (0, 1), "data", name="ink")
+    picture = image(sheet[-2::-1, :-1], (0, 1), "data", crisp=True, name="ink")
     return Panel(name, PLAIN, PLAIN, [picture, marks], title, square=True)
 
 

@@ -11,7 +11,14 @@ from widgets.plot.theme import Shape
 
 BASELINES = ("grid", "random")
 ACQUISITIONS = ("EI", "PI", "UCB", "greedy")
-SHAPES: dict[str, Shape] = {"grid": "square", "random": "triangle"}
+SHAPES: dict[str, Shape] = {
+    "grid": "square",
+    "random": "triangle",
+    "EI": "circle",
+    "PI": "diamond",
+    "UCB": "star",
+    "greedy": "pointer",
+}
 
 
 def starting_points(count: int, inputs: int, seed: int) -> Array:

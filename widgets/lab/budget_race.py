@@ -133,7 +133,7 @@ def map_panel(s: Race, spent: int) -> Panel:
             own = s.results(name)[0, s.starts : spent]
         else:
             own = plan(name, s.budget - s.starts, s.inputs, s.first_seed)
-        shape, hollow = SHAPES.get(name, "circle"), name in BASELINES
+        shape, hollow = SHAPES[name], name in BASELINES
         marks.append(dots(own, method(name)["color"], shape=shape, hollow=hollow, legend=name))
     given = opening(s.function, s.starts, s.first_seed)[:spent]
     marks.append(dots(given, "data", shape="cross", legend="starts"))

@@ -49,7 +49,7 @@ def view(s: Tuning) -> View:
     readouts = {"networks trained": Readout(len(s.trials), 0)}
     longest = 1.0
     for name in s.entrants:
-        trials, look, shape = s.seen_by(name), method(name), SHAPES.get(name, "circle")
+        trials, look, shape = s.seen_by(name), method(name), SHAPES[name]
         best = np.minimum.accumulate([trial.error for trial in trials])
         elapsed = np.cumsum([trial.seconds for trial in trials])
         readouts[name] = Readout(best[-1] if trials else None, 2, look["color"], "%")
@@ -103,7 +103,7 @@ def map_marks(s: Tuning) -> Marks:
                 units,
                 method(name)["color"] if name else "data",
                 size=2 + 4 * unit[:, 2],
-                shape=SHAPES.get(name, "circle") if name else "cross",
+                shape=SHAPES[name] if name else "cross",
                 hollow=name in BASELINES,
                 legend=(name or "starts") if s.running or len(unit) else "",
             )

@@ -94,8 +94,7 @@ def _draw_panel(ax: Axes, panel: Panel) -> int:
             key[mark.legend] = _draw_dots(ax, mark)
         elif isinstance(mark, Raster):
             colors = theme.colormap(mark.color, mark.low_color, "light")
-            # As on the page: a matrix keeps its edges, and a surface is smoothed.
-            blend = "nearest" if mark.values.shape[1] < 45 else "bilinear"
+            blend = "nearest" if mark.crisp else "bilinear"
             whole: dict[str, Any] = {"extent": (0, 1, 0, 1), "transform": ax.transAxes}
             whole |= {"origin": "lower", "aspect": "auto", "zorder": 1}
             ax.imshow(mark.values, colors, clim=mark.limits, interpolation=blend, **whole)

@@ -194,18 +194,26 @@ def image(
     color: str,
     *,
     low_color: str | None = None,
+    crisp: bool = False,
     name: str = "",
     legend: str = "",
 ) -> Marks:
     """A heat map over the whole panel, row 0 at the bottom. `low_color` makes it diverge.
 
+    Cells blend into a surface, unless they are `crisp`, as a matrix's entries should be.
     The legend gets a swatch of the colours, and should say what its two ends stand for.
     """
     cells = np.asarray(values, dtype=float)
     if cells.ndim != 2 or not limits[0] < limits[1]:
         raise ValueError(f"a heat map needs rows and rising limits, got {cells.shape}, {limits}")
     return Raster(
-        values=cells, limits=limits, color=color, low_color=low_color, name=name, legend=legend
+        values=cells,
+        limits=limits,
+        color=color,
+        low_color=low_color,
+        crisp=crisp,
+        name=name,
+        legend=legend,
     )
 
 

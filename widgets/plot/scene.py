@@ -71,6 +71,7 @@ class Raster:
     limits: tuple[float, float]
     color: str
     low_color: str | None
+    crisp: bool
     name: str
     legend: str
 

@@ -1,13 +1,12 @@
 // What would be slow as SVG: heat maps and dense scatters.
 
-export function paintRaster(canvas, { values, columns, limits: [low, high], light, dark }) {
+export function paintRaster(canvas, { values, columns, crisp, limits: [low, high], light, dark }) {
   const table = document.body.dataset.jpThemeLight === "false" ? dark : light;
   const rows = values.length / columns;
   if (canvas.width !== columns || canvas.height !== rows) {
     Object.assign(canvas, { width: columns, height: rows });
-    // Few cells are a matrix, whose edges matter. Many are samples of a smooth surface.
-    canvas.style.imageRendering = columns < 45 ? "pixelated" : "auto";
   }
+  canvas.style.imageRendering = crisp ? "pixelated" : "auto";
   const image = new ImageData(columns, rows);
   const pixels = new Uint32Array(image.data.buffer);
   const perValue = table.length / (high - low);

@@ -42,6 +42,13 @@ function unpack(scene, { buffer, byteOffset, byteLength }) {
   return scene.panels.map((panel) => ({ ...panel, marks: panel.marks.map(withArrays) }));
 }
 
+// A small square with no axes, such as a matrix. On a phone, two of these share a row.
+function isTile({ name, square, y }, { rows, widths }) {
+  const sum = (shares) => shares.reduce((total, share) => total + share);
+  const row = rows.find((names) => names.includes(name));
+  return square && !y.title && sum(widths.filter((_, i) => row[i] === name)) < sum(widths) / 4;
+}
+
 function render({ model, el }) {
   el.classList.add("demo-painter");
   const head = add(el, "div", "demo-head");
@@ -93,8 +100,9 @@ function render({ model, el }) {
         sizes.observe(element.view.body);
       }
       const spanned = scene.rows.filter((row) => row.includes(panel.name)).length;
-      set(element, { "data-thin": String(spanned < scene.rows.length / 2) });
-      const stack = panels.filter((other) => column(other) === column(panel));
+      const tile = isTile(panel, scene);
+      set(element, { "data-thin": spanned < scene.rows.length / 2, "data-tile": tile });
+      const stack = tile ? [panel] : panels.filter((other) => column(other) === column(panel));
       const gutter = Math.round(Math.max(...stack.map((other) => gutterFor(other, type))));
       resized = element.view.head(panel, gutter) || resized;
     });

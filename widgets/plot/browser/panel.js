@@ -135,5 +135,7 @@ function keySwatch(mark) {
     const look = dotsLook(mark, 1, ink);
     return { d: marker(mark.shape, 11, 7, 4.5), ...look, "stroke-dasharray": "none" };
   }
-  return { d: mark.closed ? "M2 2H20V12H2Z" : "M1 7H21", ...pathLook(mark, 1, ink) };
+  // Dashes grow with the line's width, and a swatch must hold their whole pattern.
+  const width = mark.dash.length ? Math.min(mark.width, 1.6) : mark.width;
+  return { d: mark.closed ? "M2 2H20V12H2Z" : "M1 7H21", ...pathLook({ ...mark, width }, 1, ink) };
 }
