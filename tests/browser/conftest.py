@@ -25,10 +25,12 @@ def new_page(browser):
     """Opens pages, and fails the test if one logs an error or asks another host for anything."""
     contexts, faults = [], []
 
-    def open_page(url, **options):
+    def open_page(url, script="", **options):
         context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}} | options)
         contexts.append(context)
         page = context.new_page()
+        if script:
+            page.add_init_script(script)
         origin = "/".join(url.split("/")[:3])
         own = (origin, f"blob:{origin}", "data:")
         page.on("request", lambda r: r.url.startswith(own) or faults.append(r.url))

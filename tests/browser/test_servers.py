@@ -18,6 +18,17 @@ def on_message(self, message):
     return receive(self, message)
 Handler.on_message = on_message
 """
+# Holds the page up just as a widget's code starts to load.
+STALL = """{
+  const create = URL.createObjectURL;
+  URL.createObjectURL = (blob) => {
+    if (blob.type === "text/javascript") {
+      for (const end = performance.now() + 2500; performance.now() < end; );
+      window.stalled = true;
+    }
+    return create(blob);
+  };
+}"""
 WATCH_FOR_BUSY = """(bar) =>
   new MutationObserver(() => (window.wasBusy ||= bar.textContent.includes("Busy")))
     .observe(bar, { subtree: true, childList: true, characterData: true })"""
@@ -52,6 +63,18 @@ def test_jupyterlab_looks_busy_for_a_cell_but_not_for_a_demo(new_page, tmp_path)
         for _ in range(3):
             dial.press("PageDown")
         assert not page.evaluate("window.wasBusy")
+        page.goto("about:blank")
+
+
+@pytest.mark.parametrize("command", ["present", "lab"])
+def test_a_demo_that_is_slow_to_load_still_paints(new_page, tmp_path, command):
+    write_notebook(tmp_path / "probe.ipynb", "import widgets; widgets.length_scale_dial()")
+    with Server(command, tmp_path, preheat_kernel=False) as server:
+        page = new_page(server.url("probe"), script=STALL)
+        if command == "lab":
+            run_all_cells(page)
+        expect(page.locator(".demo-head")).to_contain_text("step 1 of", timeout=60_000)
+        assert page.evaluate("window.stalled")
         page.goto("about:blank")
 
 

@@ -66,6 +66,7 @@ def configure(config: Config) -> Config:
         "@jupyter-widgets/jupyterlab-manager",
         "@voila-dashboards/widgets-manager8",
         "anywidget",
+        "bo-lecture-patience",
     ]
     config.VoilaConfiguration.show_tracebacks = True
     config.TagRemovePreprocessor.enabled = True
