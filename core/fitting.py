@@ -142,7 +142,7 @@ class _Climber:
         return self.prior.with_parameters(values).condition(self.data.x, self.data.y)
 
     def path(self, start: Array, most_steps: int = MOST_STEPS) -> list[Array]:
-        from scipy.optimize import minimize  # slow to import, and most pages never fit
+        from scipy.optimize import minimize  # slow to import, and many uses never fit
 
         path = [start]
         if not start.size:

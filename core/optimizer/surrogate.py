@@ -64,7 +64,7 @@ class Surrogate:
 
 def fit_surrogate(x: Array, y: Array, *, bend: bool) -> Surrogate:
     """Larger y is better. The order of the rows makes no difference."""
-    from scipy.optimize import fmin_l_bfgs_b  # slow to import, and most pages never fit
+    from scipy.optimize import fmin_l_bfgs_b  # slow to import, and many uses never fit
 
     order = np.lexsort((y, *x.T))
     x, y = x[order], y[order]

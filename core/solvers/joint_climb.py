@@ -17,7 +17,7 @@ def climb_together(
 
     The climb stops early once a step gains less than `slack` rounding errors.
     """
-    from scipy.optimize import fmin_l_bfgs_b  # slow to import, and most pages never fit
+    from scipy.optimize import fmin_l_bfgs_b  # slow to import, and many uses never fit
 
     def loss(position: Array) -> tuple[float, Array]:
         values, gradient = score_and_gradient(position.reshape(starts.shape))

@@ -3,12 +3,10 @@
 import asyncio
 import os
 from collections.abc import Callable, Hashable
-from contextlib import suppress
-from functools import cache
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets as ipw
+import scipy.optimize  # noqa: F401  (core imports it late, which would stall the first fit)
 
 from widgets.demo.controls import Controls
 from widgets.demo.player import Player
@@ -28,19 +26,11 @@ PAUSE_SECONDS = 0.004
 SAVING = "BO_LECTURE_SAVING"
 
 
-@cache
-def _import_ahead() -> None:
-    """The first fit would stall on this import, so a kernel does it once the page has loaded."""
-    with suppress(RuntimeError):  # there is no kernel
-        asyncio.get_running_loop().call_later(2, import_module, "scipy.optimize")
-
-
 class DemoWidget(ipw.VBox):
     """Calls from Python finish any long work and raise their errors. Input from the page does
     its long work in slices, and its errors show inside the demo."""
 
     def __init__(self, demo: Demo, opening: State) -> None:
-        _import_ahead()
         self._player = Player(demo, opening)
         self._controls: Controls | None = None
         self._extras: list[Any] = []

@@ -97,14 +97,15 @@ function render({ model, el }) {
       if (!element.view) {
         element.view = new PanelView(element);
         listenToPointer(element.view, tooltip, send);
-        sizes.observe(element.view.body);
+        bodies.observe(element.view.body);
+        resized = true;
       }
       const spanned = scene.rows.filter((row) => row.includes(panel.name)).length;
       const tile = isTile(panel, scene);
       set(element, { "data-thin": spanned < scene.rows.length / 2, "data-tile": tile });
       const stack = tile ? [panel] : panels.filter((other) => column(other) === column(panel));
       const gutter = Math.round(Math.max(...stack.map((other) => gutterFor(other, type))));
-      resized = element.view.head(panel, gutter) || resized;
+      element.view.head(panel, gutter);
     });
     if (resized) views().forEach((view) => view.measure());
     resized = false;
@@ -138,6 +139,10 @@ function render({ model, el }) {
   const refresh = () => ((resized = true), requestAnimationFrame(paint));
   const sizes = new ResizeObserver(refresh);
   sizes.observe(picture);
+  // A new heading seldom changes a panel's room, and asking on each frame would force a layout.
+  const bodies = new ResizeObserver(() => {
+    for (const view of picture.offsetWidth ? views() : []) if (view.measure()) view.draw(type);
+  });
   const theme = new MutationObserver(refresh);
   theme.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
   const sight = new IntersectionObserver(
@@ -160,7 +165,7 @@ function render({ model, el }) {
   return () => {
     model.off("msg:custom", onFrame);
     stopFiles();
-    [sizes, theme, sight, names].forEach((observer) => observer?.disconnect());
+    [sizes, bodies, theme, sight, names].forEach((observer) => observer?.disconnect());
   };
 }
 

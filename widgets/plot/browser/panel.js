@@ -36,10 +36,8 @@ export class PanelView {
     this.labelMemory = new Map();
   }
 
-  // Returns whether the heading changed, in which case the panel must be measured again.
   head(panel, gutter) {
     const entries = panel.marks.filter((mark) => mark.legend);
-    const state = [panel.name, panel.title, gutter, ...entries.map((mark) => mark.legend)].join();
     this.panel = panel;
     this.gutter = gutter;
     set(this.element, { "data-panel": panel.name, style: `--area:${panel.name}` });
@@ -53,13 +51,13 @@ export class PanelView {
       sync(swatch, "path", mark.values ? [] : [keySwatch(mark)]);
       set(child(entry, 1, "span"), { text: mark.legend });
     });
-    const changed = state !== this.headState;
-    this.headState = state;
-    return changed;
   }
 
+  // Returns whether the room for the plot has changed.
   measure() {
+    const before = this.box;
     this.box = { width: this.body.clientWidth, height: this.body.clientHeight };
+    return this.box.width !== before?.width || this.box.height !== before?.height;
   }
 
   draw(type) {
