@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 
 from core import checks
+from core.blas import product
 from core.checks import Array
 from core.kernels.base import Kernel
 
@@ -69,7 +70,7 @@ class Radial(Kernel):
         M = W * self.slope(r2)
         u = (a - a[0]) / self._scales(a)
         # ∂r²/∂log ℓ = -2 (uᵢ - uⱼ)² for each input, expanded so that the sum is a matrix product.
-        return -4 * (M.sum(axis=0) @ u**2 - (u * (M @ u)).sum(axis=0))
+        return -4 * (M.sum(axis=0) @ u**2 - (u * product(M, u)).sum(axis=0))
 
     def input_gradient(self, a: Array, b: Array, W: Array) -> Array:
         M = W * self.slope(self.squared_distances(a, b))

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg.lapack import dpotri
 
+from core.blas import product
 from core.checks import Array
 from core.gp import GP, Posterior, noisy_cholesky, solve_lower, solve_upper
 from core.kernels import Matern52
@@ -132,7 +133,7 @@ class _Evidence:
         # As in `Posterior.evidence_gradient`: ½ tr((α αᵀ - C⁻¹) ∂C/∂θ), with an α for each warp.
         alphas = solve_upper(L, np.hstack([residuals * np.sqrt(shares), ones / np.sqrt(weight)]))
         inverse = dpotri(L.T)[0]  # only its upper triangle
-        W = alphas @ alphas.T - inverse - inverse.T
+        W = product(alphas, alphas.T) - inverse - inverse.T
         W.flat[:: len(x) + 1] += inverse.diagonal()
         by_noise = noise * (W.diagonal() / self.counts).sum() + shares @ self.scatter / noise
         gradient = np.append(kernel.scale_gradient(x, W, r2), by_noise - repeats) / 2

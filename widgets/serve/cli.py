@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from widgets.course import IN_CLONE, NOTEBOOKS
-from widgets.serve import copies, hub, links
+from widgets.serve import copies, hub, links, tuning
 
 LOOPBACK = "127.0.0.1"
 DEFAULT_PORTS = {"present": 8866, "lab": 8888}
@@ -65,6 +65,7 @@ def _links(options: argparse.Namespace) -> None:
 
 
 def _suggest(options: argparse.Namespace) -> None:
+    tuning.apply()
     from widgets.serve.suggest import run
 
     run(options)

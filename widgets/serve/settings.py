@@ -9,18 +9,12 @@ from traitlets.config import Config
 
 from widgets.course import ACTS
 from widgets.plot.theme import css_variables
+from widgets.serve import tuning
 from widgets.serve.outline import outline
 
 # Jupyter's data and config folder for this project. The template is under `nbconvert`, because
 # a `voila` folder here would hide Voilà's own themes.
 DATA = Path(__file__).with_name("jupyter")
-KERNEL_ENVIRONMENT = {
-    # The matrices are small, so a pool of threads only slows them, and fights other kernels'.
-    **dict.fromkeys(["OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], 1),
-    # glibc would hand each frame's arrays back to the system, and fault them in again for the next.
-    "MALLOC_MMAP_THRESHOLD_": 2**24,
-    "MALLOC_TRIM_THRESHOLD_": 2**25,
-}
 
 
 class PromptConnection(ZMQChannelsWebsocketConnection):
@@ -50,8 +44,7 @@ def configure(config: Config) -> Config:
     """Add the shared settings to a server's `config`, and to the environment of its kernels."""
     for name in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH"):
         os.environ[name] = os.pathsep.join(filter(None, [str(DATA), os.getenv(name)]))
-    for name, value in KERNEL_ENVIRONMENT.items():
-        os.environ.setdefault(name, str(value))
+    tuning.apply()
     config.ServerApp.kernel_websocket_connection_class = PromptConnection
     config.Voila.kernel_websocket_connection_class = PromptConnection
     config.MappingKernelManager.transport_encryption = "auto"  # where the kernel supports it
