@@ -10,18 +10,22 @@ from collections import defaultdict
 from itertools import product
 from pathlib import Path
 
+import nbformat
 import numpy as np
 
 import widgets
 from benchmarks.crowding import crowded
 from benchmarks.report import table
 from benchmarks.stopwatch import Stopwatch
-from tests.browser.harness import DemoOnPage, Server, chromium, open_notebook, write_notebook
+from tests.browser.harness import DemoOnPage, Server, chromium, open_notebook, wait_for_run
 from widgets import catalog
+from widgets.course import NOTEBOOKS
 
 SERVERS = {"present": "Voilà", "lab": "JupyterLab"}
 # Milliseconds: a slider or drag at the median and the 95th percentile, and any other press.
 BUDGETS = np.array([25, 50, 100])
+# For this long after a run, JupyterLab redraws without pause, in case an output is shown late.
+LAB_SETTLES_MS = 17_000
 # Enter selects a picture's handles in turn; this gives how many presses reach each kind.
 HANDLES = """picture => {
   const presses = {};
@@ -63,6 +67,7 @@ class Timing:
                 self._press(f"step {step + 1}", demo.root, ["PageDown"], self.presses)
             self._sliders_and_handles()
             self._other_controls()
+        self._presets()
 
     def _sliders_and_handles(self) -> None:
         for slider in self.demo.root.locator(".demo-controls .widget-slider:visible").all():
@@ -95,6 +100,12 @@ class Timing:
             else:
                 self._press(name, control, ["Enter"], self.presses)
 
+    def _presets(self) -> None:
+        menu = self.demo.root.locator(".demo-presets select")
+        for above, name in enumerate(menu.locator("option").all_inner_texts()[1:]):
+            menu.evaluate("(menu, above) => menu.selectedIndex = above", above)  # sends no event
+            self._press(name, menu, ["ArrowDown"], self.presses)
+
     def _press(self, name: str, control, keys: list[str], into: dict[str, list[float]]) -> None:
         control.focus()
         into[name] = self.watch.presses(keys, first_frame=True)
@@ -111,24 +122,34 @@ class Timing:
         return f"{', '.join(moves)} | {', '.join(presses)}"
 
 
+def copy_lesson(notebook: str, settings: dict[str, dict], path: Path) -> None:
+    """The course's own notebook, in which each demo named in `settings` opens with them."""
+    lesson = nbformat.read(NOTEBOOKS / f"{notebook}.ipynb", as_version=4)
+    for name, opening in settings.items():
+        cell = next(c for c in lesson.cells if "outputs" in c and f"widgets.{name}()" in c.source)
+        cell.source += f"\nwidgets.{name}(**{opening})" * bool(opening)
+    nbformat.write(lesson, path)
+
+
 def measure(names: list[str], servers: list[str]) -> dict[str, dict[tuple[str, bool], np.ndarray]]:
-    """Each act's demos share a page and a kernel, as they do in the course."""
     acts, found = defaultdict(list), defaultdict(dict)
     for entry in catalog.entries():
-        acts[entry.act.folder] += [entry.name] * (entry.name in names)
+        acts[entry.act.notebook] += [entry.name] * (entry.name in names)
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         for command in servers:
             with Server(command, folder, preheat_kernel=False) as server:
                 for act, many in product(acts, [False, True]):
                     settings = {n: crowded(widgets.DEMOS[n]) if many else {} for n in acts[act]}
-                    cells = {n: f"widgets.{n}(**{s})" for n, s in settings.items() if s or not many}
-                    if not cells:
+                    settings = {n: s for n, s in settings.items() if s or not many}
+                    if not settings:
                         continue
                     notebook = f"{act}_{many}"
-                    path = Path(folder, f"{notebook}.ipynb")
-                    write_notebook(path, "import widgets", *cells.values())
+                    copy_lesson(act, settings, Path(folder, f"{notebook}.ipynb"))
                     with open_notebook(browser, server, notebook) as page:
-                        for name in cells:
+                        if command == "lab":
+                            wait_for_run(page)
+                            page.wait_for_timeout(LAB_SETTLES_MS)
+                        for name in settings:
                             timing = Timing(page, name)
                             found[name][command, many] = timing.figures()
                             print(command, name + " ×10" * many, timing, file=sys.stderr)

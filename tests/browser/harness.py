@@ -42,6 +42,8 @@ IN_SIGHT = """(selector) => {
   root?.scrollIntoView({ block: "center" });
   return root?.querySelector(".demo-next")?.checkVisibility();
 }"""
+RUN_HAS_ENDED = """() => document.querySelector(".demo") &&
+  ![...document.querySelectorAll(".jp-InputPrompt")].some((at) => at.textContent.includes("*"))"""
 
 
 def find_chromium():
@@ -207,6 +209,11 @@ def run_all_cells(page):
     page.locator("#jp-main-statusbar").get_by_text("| Idle").wait_for()
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.locator(".lm-Menu [data-command='runmenu:run-all']").click()
+
+
+def wait_for_run(page):
+    """In JupyterLab, until a notebook with demos has run its last cell."""
+    page.wait_for_function(RUN_HAS_ENDED, polling=100, timeout=120_000)
 
 
 @contextmanager

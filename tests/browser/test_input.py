@@ -4,13 +4,11 @@ import shutil
 
 import pytest
 
-from tests.browser.harness import DemoOnPage, Server, run_all_cells
+from tests.browser.harness import DemoOnPage, Server, run_all_cells, wait_for_run
 from tests.browser.kernels import until
 from widgets.course import NOTEBOOKS
 
 NOTEBOOK = "act2_gaussian_process"
-RUN_HAS_ENDED = """() => ![...document.querySelectorAll(".jp-InputPrompt")]
-  .some((prompt) => prompt.textContent.includes("*"))"""
 
 
 @pytest.fixture(params=["voila", "lab"])
@@ -24,8 +22,7 @@ def dial(request, new_page, tmp_path):
         page = new_page(server.url(NOTEBOOK), viewport={"width": 1400, "height": 900})
         run_all_cells(page)
         # The end of a run moves the notebook's focus, which would take keys from the demo.
-        page.locator(".demo-gp_2d").wait_for(state="attached", timeout=120_000)
-        page.wait_for_function(RUN_HAS_ENDED, timeout=120_000)
+        wait_for_run(page)
         yield DemoOnPage(page, "length_scale_dial").ready()
         page.goto("about:blank")
 
