@@ -10,10 +10,18 @@ import psutil
 import pytest
 
 from tests.browser.harness import Server
-from tests.browser.kernels import until
+from tests.browser.kernels import until, wait_for_spares
 from widgets.serve import cli
 
 direct = build_opener(ProxyHandler({}))
+
+
+def listening(processes):
+    sockets = []
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            sockets += process.net_connections()
+    return {each.laddr.ip for each in sockets if each.status == "LISTEN"}
 
 
 @pytest.fixture
@@ -55,11 +63,10 @@ def test_it_listens_on_loopback_and_ctrl_c_leaves_no_kernel(command):
         else:
             assert direct.open(server.address).url.endswith("/index.ipynb")
         started = until(server.kernels)
-        sockets = []
-        for process in server.processes():
-            with suppress(psutil.NoSuchProcess):
-                sockets += process.net_connections()
-        assert {s.laddr.ip for s in sockets if s.status == "LISTEN"} == {"127.0.0.1"}
+        until(lambda: listening(started))
+        if command == "lab":  # Jupyter interrupts a kernel to end it, even halfway through starting
+            wait_for_spares(server, 1)
+        assert listening(server.processes()) == {"127.0.0.1"}
         with pytest.raises(HTTPError, match="403"):
             page = server.url("index")
             direct.open(Request(page, headers={"Host": "elsewhere.invalid"}))
