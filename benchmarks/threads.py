@@ -10,8 +10,8 @@ import time
 
 import numpy as np
 
-import core
 from benchmarks.report import table
+from benchmarks.suggesters import ours
 from core.problems import PROBLEMS
 from widgets.serve.tuning import ONE_THREAD
 
@@ -22,14 +22,11 @@ SECONDS = 2
 def suggest_ms(count: int) -> float:
     """The median time of a suggestion from `count` results."""
     x = np.random.default_rng(count).random((count, 6))
-    results = list(zip(x, PROBLEMS["Hartmann 6"].at_unit(x), strict=True))
+    y = PROBLEMS["Hartmann 6"].at_unit(x)
     times: list[float] = []
     while sum(times[1:]) < SECONDS:  # the first includes imports
-        optimizer = core.Optimizer(dict.fromkeys("abcdef", (0.0, 1.0)), minimize=True)
-        for row, y in results:
-            optimizer.tell(dict(zip("abcdef", row, strict=True)), y)
         start = time.perf_counter()
-        optimizer.ask()
+        ours(x, y, seed=0)
         times.append(time.perf_counter() - start)
     return 1000 * float(np.median(times[1:]))
 
